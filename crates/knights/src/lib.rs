@@ -1,0 +1,16 @@
+//! The knights and pawns solver.
+//!
+//! This crate is internal and may change in any release. Depend on `bivalent`.
+
+mod backend;
+mod budget;
+mod options;
+mod reduce;
+mod search;
+mod solution;
+mod solve;
+
+pub use backend::Backend;
+pub use options::{MAX_THREADS, Options};
+pub use solution::{Progress, Solution, SolveError};
+pub use solve::solve;

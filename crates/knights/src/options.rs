@@ -1,0 +1,98 @@
+//! How to solve.
+
+use std::time::Duration;
+
+use bivalent_rules::knights::Placement;
+
+use crate::{Backend, Progress};
+
+/// The most threads that a solve may use.
+pub const MAX_THREADS: usize = 256;
+
+const CONTEST_TIME: Duration = Duration::from_secs(10);
+
+pub(crate) type StopRule<'a> = Box<dyn FnMut() -> bool + Send + 'a>;
+pub(crate) type Listener<'a> = Box<dyn FnMut(&Progress<'_>) + Send + 'a>;
+
+/// How to solve. The default is the contest's: 10 s on one thread.
+#[must_use]
+pub struct Options<'a> {
+    time: Option<Duration>,
+    pub(crate) effort: Option<u64>,
+    pub(crate) threads: usize,
+    pub(crate) rng: u64,
+    pub(crate) backend: Backend,
+    pub(crate) start: Option<Placement>,
+    pub(crate) stop: Option<StopRule<'a>>,
+    pub(crate) listener: Option<Listener<'a>>,
+}
+
+impl Default for Options<'_> {
+    fn default() -> Self {
+        Self {
+            time: None,
+            effort: None,
+            threads: 1,
+            rng: 1,
+            backend: Backend::fastest(),
+            start: None,
+            stop: None,
+            listener: None,
+        }
+    }
+}
+
+impl<'a> Options<'a> {
+    /// The default options.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Returns within this wall-clock time.
+    pub fn time(self, time: Duration) -> Self {
+        Self { time: Some(time), ..self }
+    }
+
+    /// Bounds the work of all threads together, in units of about a million cell updates, and lifts
+    /// the default time limit. Within one version, the same effort, random seed and number of
+    /// threads give the same placement on every machine, unless a time limit ends the solve first.
+    pub fn effort(self, effort: u64) -> Self {
+        Self { effort: Some(effort), ..self }
+    }
+
+    /// Searches on this many threads, from 1 to [`MAX_THREADS`].
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// Seeds the search's random numbers. The default is 1.
+    pub fn rng(self, rng: u64) -> Self {
+        Self { rng, ..self }
+    }
+
+    /// Forces a back end, in place of the fastest.
+    pub fn backend(self, backend: Backend) -> Self {
+        Self { backend, ..self }
+    }
+
+    /// Improves this placement. If it is valid the answer is never worse; if not, it is mended.
+    pub fn start(self, placement: Placement) -> Self {
+        Self { start: Some(placement), ..self }
+    }
+
+    /// Ends the solve, with the best valid placement so far, once `stop` returns true.
+    /// It is asked every few milliseconds, on the thread that called `solve`.
+    pub fn stop_when(self, stop: impl FnMut() -> bool + Send + 'a) -> Self {
+        Self { stop: Some(Box::new(stop)), ..self }
+    }
+
+    /// Tells `listener` how the solve stands, up to twenty times a second and once at the end,
+    /// on the thread that called `solve`.
+    pub fn on_progress(self, listener: impl FnMut(&Progress<'_>) + Send + 'a) -> Self {
+        Self { listener: Some(Box::new(listener)), ..self }
+    }
+
+    pub(crate) fn time_limit(&self) -> Option<Duration> {
+        self.time.or(self.effort.is_none().then_some(CONTEST_TIME))
+    }
+}

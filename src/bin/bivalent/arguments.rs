@@ -1,0 +1,59 @@
+//! Values that several commands take.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::Context;
+
+const MAX_SEEDS: usize = 1_000_000;
+
+/// Opens a file, or standard input for `-`.
+pub fn open(path: &Path) -> anyhow::Result<Box<dyn Read + Send>> {
+    if path == Path::new("-") {
+        return Ok(Box::new(io::stdin()));
+    }
+    let file = File::open(path).with_context(|| format!("cannot open {}", path.display()))?;
+    Ok(Box::new(file))
+}
+
+/// What a message calls the input that [`open`] opens.
+pub fn input_name(path: &Path) -> String {
+    if path == Path::new("-") { "standard input".to_owned() } else { path.display().to_string() }
+}
+
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|time| !time.is_zero()).ok_or("expected a number of seconds above 0, such as 0.5")
+}
+
+/// Contest seeds in the order given, each once.
+#[derive(Clone)]
+pub struct Seeds(pub Vec<i64>);
+
+/// Reads a list such as `1-100` or `4,7,1000-1010`.
+pub fn seeds(text: &str) -> Result<Seeds, String> {
+    let mut seeds = Vec::new();
+    for part in text.split(',').map(str::trim) {
+        // A leading dash is a sign.
+        let dash = part.match_indices('-').map(|(at, _)| at).find(|&at| at > 0);
+        let (first, last) = dash.map_or((part, part), |at| (&part[..at], &part[at + 1..]));
+        let (Ok(first), Ok(last)) = (first.trim().parse::<i64>(), last.trim().parse()) else {
+            return Err("expected seeds such as 1-100 or 4,7,1000-1010".to_owned());
+        };
+        if first > last {
+            return Err(format!("the range {first}-{last} runs backwards"));
+        }
+        seeds.extend((first..=last).take(MAX_SEEDS + 1));
+        if seeds.len() > MAX_SEEDS {
+            return Err(format!("more than {MAX_SEEDS} seeds, the limit"));
+        }
+    }
+    if seeds.contains(&0) {
+        return Err(bivalent::knights::GenerateError::ZeroSeed.to_string());
+    }
+    let mut seen = std::collections::HashSet::new();
+    seeds.retain(|&seed| seen.insert(seed));
+    Ok(Seeds(seeds))
+}

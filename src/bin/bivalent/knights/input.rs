@@ -1,0 +1,52 @@
+//! Where the commands get boards and placements from.
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use bivalent::knights::{Board, Placement, generate};
+
+use crate::arguments::{input_name, open};
+use crate::console;
+
+/// A board named by a file, by a seed, or by nothing, which means standard input.
+#[derive(clap::Args)]
+pub struct BoardSource {
+    /// The board [default: standard input]
+    file: Option<PathBuf>,
+    /// Take the contest's board for this seed
+    #[arg(long, value_name = "N", conflicts_with = "file", allow_negative_numbers = true)]
+    seed: Option<i64>,
+}
+
+impl BoardSource {
+    pub fn is_typed(&self) -> bool {
+        self.file.is_none() && self.seed.is_none() && io::stdin().is_terminal()
+    }
+
+    pub fn read(&self) -> anyhow::Result<Board> {
+        match self.seed {
+            Some(seed) => Ok(generate(seed)?.board),
+            None => read_board(self.file.as_deref().unwrap_or(Path::new("-"))),
+        }
+    }
+}
+
+pub fn read_board(path: &Path) -> anyhow::Result<Board> {
+    let board = if path == Path::new("-") {
+        if io::stdin().is_terminal() {
+            console::note(
+                "Reading a board from the keyboard. Give its number of rows first, or end it with Ctrl-D.",
+            );
+        }
+        Board::read_open_ended(io::stdin())
+    } else {
+        Board::read(open(path)?)
+    };
+    board.with_context(|| input_name(path))
+}
+
+/// Reads a placement that is not being graded.
+pub fn read_placement(path: &Path) -> anyhow::Result<Placement> {
+    Placement::read_leniently(open(path)?).with_context(|| input_name(path))
+}

@@ -1,0 +1,141 @@
+//! `bivalent knights solve`.
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use bivalent::knights::{Backend, Board, MAX_THREADS, Options, Rejection, Solution, check, solve};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::input::{BoardSource, read_placement};
+use crate::{arguments, console};
+
+const DEFAULT_TIME: Duration = Duration::from_secs(10);
+const BAR_STEPS: u64 = 1000;
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// Solve a board, and print the placement in the contest's protocol
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  bivalent knights solve --seed 4
+  bivalent knights solve board.txt --time 1 --json
+  bivalent knights solve board.txt --start placement.txt --threads all")]
+pub struct Arguments {
+    #[command(flatten)]
+    board: BoardSource,
+    /// End within this wall-clock time [default: 10, or no limit with --effort]
+    #[arg(long, value_name = "SECONDS", value_parser = arguments::seconds, allow_negative_numbers = true)]
+    time: Option<Duration>,
+    /// Bound the work, in millions of cell updates: the result is the same on every machine
+    #[arg(long, value_name = "N")]
+    effort: Option<u64>,
+    /// Seed the search's random numbers
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    rng: u64,
+    /// Search on this many threads, or on `all` cores
+    #[arg(long, value_name = "N", default_value = "1", value_parser = threads)]
+    threads: usize,
+    /// Improve this placement; the answer is never worse
+    #[arg(long, value_name = "PLACEMENT")]
+    start: Option<PathBuf>,
+    /// Force a set of vector instructions [default: the fastest]
+    #[arg(long, value_parser = backends(), ignore_case = true)]
+    backend: Option<Backend>,
+    /// Print one JSON object, with the placement and its statistics
+    #[arg(long)]
+    json: bool,
+}
+
+fn threads(text: &str) -> Result<usize, &'static str> {
+    if text.eq_ignore_ascii_case("all") {
+        return Ok(thread::available_parallelism().map_or(1, |cores| cores.get().min(MAX_THREADS)));
+    }
+    text.parse().map_err(|_| "expected a number of threads, or `all`")
+}
+
+fn backends() -> impl TypedValueParser<Value = Backend> {
+    let all = || Backend::ALL.iter().copied();
+    PossibleValuesParser::new(all().map(Backend::name)).try_map(move |name| {
+        all().find(|backend| backend.name().eq_ignore_ascii_case(&name)).ok_or("no such back end")
+    })
+}
+
+pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
+    let began = Instant::now();
+    let board = arguments.board.read()?;
+    let options = arguments.options(&board, began)?;
+    ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))?;
+
+    let style = ProgressStyle::with_template("{bar:30} {percent:>3}%  {msg}")?;
+    let bar = ProgressBar::new(BAR_STEPS).with_style(style);
+    let options =
+        options.stop_when(|| INTERRUPTED.load(Ordering::Relaxed)).on_progress(|progress| {
+            bar.set_position((progress.fraction * BAR_STEPS as f64) as u64);
+            bar.set_message(format!("{} knights, at most {}", progress.knights, progress.bound));
+        });
+    let solution = solve(&board, options)?;
+    bar.finish_and_clear();
+
+    if arguments.json {
+        console::print(format_args!("{}\n", json(&solution, began.elapsed())))?;
+    } else {
+        console::print(&solution.placement)?;
+    }
+    if io::stderr().is_terminal() {
+        console::note(summary(&solution, began.elapsed()));
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+impl Arguments {
+    fn options<'a>(&self, board: &Board, began: Instant) -> anyhow::Result<Options<'a>> {
+        let mut options = Options::new().rng(self.rng).threads(self.threads);
+        if let Some(backend) = self.backend {
+            options = options.backend(backend);
+        }
+        if let Some(effort) = self.effort {
+            options = options.effort(effort);
+        }
+        if let Some(path) = &self.start {
+            let start = read_placement(path)?;
+            if let Err(faults @ Rejection::Faults(_)) = check(board, &start) {
+                console::note(format_args!("The start is not valid, and will be mended: {faults}"));
+            }
+            options = options.start(start);
+        }
+        if let Some(time) = self.time.or(self.effort.is_none().then_some(DEFAULT_TIME)) {
+            // Someone typing a board should not use up the solver's time.
+            let reading = if self.board.is_typed() { Duration::ZERO } else { began.elapsed() };
+            options = options.time(time.saturating_sub(reading));
+        }
+        Ok(options)
+    }
+}
+
+fn json(solution: &Solution, elapsed: Duration) -> serde_json::Value {
+    serde_json::json!({
+        "knights": solution.knights,
+        "bound": solution.bound,
+        "optimal": solution.is_optimal(),
+        "seconds": elapsed.as_secs_f64(),
+        "placement": solution.placement.rows(),
+        "backend": solution.backend.name(),
+        "version": env!("CARGO_PKG_VERSION"),
+        "rng": solution.rng,
+        "threads": solution.threads,
+        "effort": solution.effort,
+    })
+}
+
+fn summary(solution: &Solution, elapsed: Duration) -> String {
+    let Solution { knights, bound, backend, .. } = solution;
+    let proof =
+        if solution.is_optimal() { "optimal".to_owned() } else { format!("at most {bound}") };
+    format!("{knights} knights ({proof}) in {:.2} s on {backend}", elapsed.as_secs_f64())
+}

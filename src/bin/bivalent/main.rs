@@ -1,0 +1,46 @@
+//! The `bivalent` command.
+
+mod arguments;
+mod console;
+mod knights;
+mod testlib;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// The exit status for bad arguments or input, as clap has it.
+const BAD_INPUT: u8 = 2;
+
+/// Solves, checks, draws and judges two placement problems: knights and pawns, and tree friends
+#[derive(Parser)]
+#[command(version, after_help = "Example:\n  bivalent knights solve --seed 4")]
+enum Command {
+    /// Place as many knights as possible so that each attacks exactly two pieces
+    #[command(subcommand)]
+    Knights(knights::Command),
+}
+
+impl Command {
+    fn run(self) -> anyhow::Result<ExitCode> {
+        match self {
+            Self::Knights(command) => command.run(),
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    let failure = ExitCode::from(if testlib::is_invoked() { testlib::FAILED } else { BAD_INPUT });
+    match Command::try_parse().map(Command::run) {
+        Ok(Ok(status)) => status,
+        Ok(Err(error)) if console::is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Ok(Err(error)) => {
+            console::note(format_args!("error: {error:#}"));
+            failure
+        }
+        Err(usage) => {
+            let _ = usage.print();
+            if usage.use_stderr() { failure } else { ExitCode::SUCCESS }
+        }
+    }
+}

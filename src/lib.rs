@@ -1,0 +1,12 @@
+//! Solvers, checkers and generators for two placement problems on a grid.
+//!
+//! ```
+//! let answer = bivalent::place_knights(&["...", "...", "..."])?;
+//! assert_eq!(answer, ["KKK", "K.K", "KKK"]);
+//! # Ok::<(), bivalent::FormatError>(())
+//! ```
+
+pub mod knights;
+
+pub use bivalent_rules::{Cell, FormatError, ReadError};
+pub use knights::place_knights;
