@@ -5,6 +5,7 @@
 mod error;
 mod grid;
 pub mod knights;
+pub mod trees;
 
 pub use error::{FormatError, ReadError};
 pub use grid::{Cell, Grid};
