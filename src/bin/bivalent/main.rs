@@ -3,6 +3,7 @@
 mod arguments;
 mod console;
 mod knights;
+mod tester;
 mod testlib;
 
 use std::process::ExitCode;
@@ -19,12 +20,17 @@ enum Command {
     /// Place as many knights as possible so that each attacks exactly two pieces
     #[command(subcommand)]
     Knights(knights::Command),
+    Tester(tester::Arguments),
+    #[command(name = bivalent_judge::process::WARDEN_SUBCOMMAND, hide = true)]
+    Warden,
 }
 
 impl Command {
     fn run(self) -> anyhow::Result<ExitCode> {
         match self {
             Self::Knights(command) => command.run(),
+            Self::Tester(arguments) => tester::run(arguments),
+            Self::Warden => bivalent_judge::process::serve().map(|()| ExitCode::SUCCESS),
         }
     }
 }

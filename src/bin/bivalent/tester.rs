@@ -1,0 +1,125 @@
+//! `bivalent tester`: the official tester's flags, and its lines word for word.
+
+use std::fs;
+use std::process::ExitCode;
+
+use anyhow::{Context, bail};
+use bivalent::Cell;
+use bivalent::knights::{Board, Generated, Placement, check, generate};
+use bivalent_judge::process::{Input, Limits, MEGABYTE, Task, Warden, Whole};
+use bivalent_judge::protocol::{Flaw, read_answer};
+
+use crate::console;
+
+/// Test a knights solver on one seed, as the contest's Java tester does
+#[derive(clap::Args)]
+#[command(
+    override_usage = "bivalent tester [-seed N] -exec COMMAND [-novis] [-debug]",
+    after_help = "\
+Flags:
+  -seed N        The contest's seed [default: 1]
+  -exec COMMAND  The solver. It is split at spaces, and no shell reads it
+  -novis         Show nothing but the score
+  -debug         Print the size, the chance of a pawn and the board
+
+No limit is enforced: see `bivalent judge`.
+
+Example:
+  bivalent tester -novis -seed 1 -exec \"./a.out\""
+)]
+pub struct Arguments {
+    #[arg(allow_hyphen_values = true, trailing_var_arg = true, hide = true)]
+    words: Vec<String>,
+}
+
+/// The flags, which have one dash and so are not clap's to read.
+struct Flags {
+    seed: i64,
+    exec: Option<String>,
+    debug: bool,
+}
+
+impl Flags {
+    fn read(words: Vec<String>) -> anyhow::Result<Self> {
+        let mut flags = Self { seed: 1, exec: None, debug: false };
+        let mut words = words.into_iter();
+        while let Some(flag) = words.next() {
+            let mut value = || words.next().with_context(|| format!("{flag} needs a value"));
+            match flag.as_str() {
+                "-seed" => flags.seed = value()?.parse().context("-seed needs a whole number")?,
+                "-exec" => flags.exec = Some(value()?),
+                "-debug" => flags.debug = true,
+                "-novis" => {}
+                // Scripts written for other Topcoder testers pass flags that this one ignores.
+                _ => {
+                    console::note(format_args!("Ignoring {flag}, which is no flag of the tester."))
+                }
+            }
+        }
+        Ok(flags)
+    }
+}
+
+pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
+    let flags = Flags::read(arguments.words)?;
+    let Some(exec) = &flags.exec else { bail!("name the solver with -exec") };
+    let generated = generate(flags.seed)?;
+    if flags.debug {
+        console::print(description(&generated))?;
+    }
+    let board = &generated.board;
+    let answer = ask_solver(board, exec)?.map_err(|flaw| complaint(board, &flaw));
+    match answer.and_then(|placement| score(board, &placement)) {
+        Ok(knights) => console::print(format_args!("Score = {knights}.0\n"))?,
+        Err(reason) => {
+            console::print(format_args!("{}\nScore = -1.0\n", console::printable(&reason)))?;
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn description(Generated { board, density, .. }: &Generated) -> String {
+    // Java writes a small number with an exponent.
+    let chance = if *density < 1e-3 { format!("{density:E}") } else { density.to_string() };
+    let (height, width, rows) = (board.height(), board.width(), board.rows().join("\n"));
+    format!("H = {height}\nW = {width}\nProbability of a pawn = {chance}\n{rows}\n\n")
+}
+
+/// The solver's placement, whose knights may yet attack the wrong number of pieces.
+fn ask_solver(board: &Board, exec: &str) -> anyhow::Result<Result<Placement, Flaw>> {
+    let mut warden = Warden::start()?;
+    warden.run(&Task {
+        command: exec.split_whitespace().map(str::to_owned).collect(),
+        input: Input::OpenText(board.to_string()),
+        whole: Whole::AfterRowsOrJunk,
+        limits: Limits::default(),
+        max_output_bytes: MEGABYTE,
+        shows_errors: true,
+    })?;
+    Ok(read_answer(board, &fs::read(warden.output())?))
+}
+
+fn score(board: &Board, placement: &Placement) -> Result<usize, String> {
+    check(board, placement).map_err(|_| "Not all knights attack exactly 2 pieces.".to_owned())
+}
+
+fn complaint(board: &Board, flaw: &Flaw) -> String {
+    let each = format!("Each element of your return must be a string of length {}", board.width());
+    match flaw {
+        Flaw::NoOutput | Flaw::NoCount(_) => "Failed to get result from placeKnights.".to_owned(),
+        Flaw::WrongCount(count) => {
+            format!(
+                "Your return must contain {} strings, but it contained {count}.",
+                board.height()
+            )
+        }
+        Flaw::MissingRow(row) => format!("{each}, but element {row} was empty."),
+        Flaw::WrongWidth { row, width } => format!("{each}, but element {row} had length {width}."),
+        Flaw::Stray { cell: Cell { row, .. }, letter } => format!(
+            "Each character in your return must be '.' or 'K', but element {row} contained character '{letter}'."
+        ),
+        Flaw::OnPawn(Cell { row, column }) => format!(
+            "Trying to put a knight on a cell ({row}, {column}) which already contains a pawn."
+        ),
+    }
+}
