@@ -7,6 +7,7 @@
 //! ```
 
 pub mod knights;
+pub mod trees;
 
 pub use bivalent_rules::{Cell, FormatError, ReadError};
 pub use knights::place_knights;

@@ -5,6 +5,7 @@ mod console;
 mod knights;
 mod tester;
 mod testlib;
+mod trees;
 
 use std::process::ExitCode;
 
@@ -20,6 +21,9 @@ enum Command {
     /// Place as many knights as possible so that each attacks exactly two pieces
     #[command(subcommand)]
     Knights(knights::Command),
+    /// Plant trees so that every tree has at least two trees beside it
+    #[command(subcommand)]
+    Trees(trees::Command),
     Tester(tester::Arguments),
     #[command(name = bivalent_judge::process::WARDEN_SUBCOMMAND, hide = true)]
     Warden,
@@ -29,6 +33,7 @@ impl Command {
     fn run(self) -> anyhow::Result<ExitCode> {
         match self {
             Self::Knights(command) => command.run(),
+            Self::Trees(command) => command.run(),
             Self::Tester(arguments) => tester::run(arguments),
             Self::Warden => bivalent_judge::process::serve().map(|()| ExitCode::SUCCESS),
         }

@@ -28,6 +28,11 @@ impl<R: Read> Cases<R> {
         self.count
     }
 
+    /// Whether reading on must wait for the stream.
+    pub fn is_drained(&self) -> bool {
+        self.lines.is_drained()
+    }
+
     /// The next case. None once all are read and nothing follows them.
     pub fn next_case(&mut self) -> Result<Option<Painting>, CaseError> {
         self.next_size()?.map(|size| self.lines.painting(size)).transpose()

@@ -75,6 +75,10 @@ impl<R: Read> Lines<R> {
         &self.line[self.trimmed.clone()]
     }
 
+    pub fn is_drained(&self) -> bool {
+        self.input.buffer().trim_ascii_start().is_empty()
+    }
+
     /// Moves to the next line that is not blank. False at the end of the file.
     pub fn advance(&mut self) -> Result<bool, CaseError> {
         loop {

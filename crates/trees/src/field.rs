@@ -1,0 +1,80 @@
+//! One case as planes of bits, laid out as [`crate::peel`] describes.
+
+use std::ops::Range;
+
+use bivalent_rules::Cell;
+use bivalent_rules::trees::Size;
+
+use crate::Impossible;
+use crate::backend::{Backend, WORD};
+use crate::peel::margin;
+
+/// Its memory is reused from case to case.
+pub struct Field {
+    backend: Backend,
+    size: Size,
+    /// The cells that are no rock.
+    open: Vec<u64>,
+    /// The trees of the case.
+    given: Vec<u64>,
+    /// The trees of the answer.
+    planted: Vec<u64>,
+}
+
+impl Field {
+    pub fn new(backend: Backend) -> Self {
+        let size = Size { height: 0, width: 0 };
+        Self { backend, size, open: Vec::new(), given: Vec::new(), planted: Vec::new() }
+    }
+
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    fn stride(&self) -> usize {
+        self.size.width / WORD + 1
+    }
+
+    fn words_of_row(&self, row: usize) -> Range<usize> {
+        let start = margin(self.stride()) + row * self.stride();
+        start..start + self.stride()
+    }
+
+    /// Makes room for a case. Every row must then be set.
+    pub fn reset(&mut self, size: Size) {
+        self.size = size;
+        let (margin, end) = (margin(self.stride()), self.words_of_row(size.height).start);
+        for plane in [&mut self.open, &mut self.given] {
+            plane.resize(end + margin, 0);
+            plane[..margin].fill(0);
+            plane[end..].fill(0);
+        }
+    }
+
+    /// False if the text holds a stray character.
+    pub fn set_row(&mut self, row: usize, text: &[u8]) -> bool {
+        let words = self.words_of_row(row);
+        self.backend.pack_row(text, &mut self.open[words.clone()], &mut self.given[words])
+    }
+
+    /// Plants every cell that can hold a tree, or names the first given tree on one that cannot.
+    pub fn plant(&mut self) -> Result<(), Impossible> {
+        let stride = self.stride();
+        self.planted.clone_from(&self.open);
+        self.backend.peel(&mut self.planted, stride);
+        let lost = self.given.iter().zip(&self.planted).map(|(given, planted)| given & !planted);
+        let Some((word, trees)) = lost.enumerate().find(|&(_, trees)| trees != 0) else {
+            return Ok(());
+        };
+        let word = word - margin(stride);
+        let column = word % stride * WORD + trees.trailing_zeros() as usize;
+        Err(Impossible { tree: Cell { row: word / stride, column } })
+    }
+
+    /// Writes a row of the answer and its line feed. It may scribble on the next 64 bytes.
+    pub fn write_row(&self, row: usize, text: &mut [u8]) {
+        let words = self.words_of_row(row);
+        self.backend.unpack_row(&self.open[words.clone()], &self.planted[words], text);
+        text[self.size.width] = b'\n';
+    }
+}

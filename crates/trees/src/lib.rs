@@ -1,0 +1,12 @@
+//! The tree friends solver.
+//!
+//! This crate is internal and may change in any release. Depend on `bivalent`.
+
+mod backend;
+mod field;
+mod peel;
+mod solve;
+mod stream;
+
+pub use solve::{Impossible, solve};
+pub use stream::{SolveFileError, solve_file};

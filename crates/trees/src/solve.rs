@@ -1,0 +1,35 @@
+//! Solving one painting.
+
+use bivalent_rules::Cell;
+use bivalent_rules::trees::Painting;
+
+use crate::backend::{Backend, WORD};
+use crate::field::Field;
+
+/// Why a case has no answer.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[error("the tree at {tree} can never have two friends")]
+#[non_exhaustive]
+pub struct Impossible {
+    /// The first given tree, in reading order, that no planting can save.
+    pub tree: Cell,
+}
+
+/// Plants a tree on every cell that can hold one, or names a given tree that cannot be saved.
+pub fn solve(case: &Painting) -> Result<Painting, Impossible> {
+    solve_on(Backend::fastest(), case)
+}
+
+pub(crate) fn solve_on(backend: Backend, case: &Painting) -> Result<Painting, Impossible> {
+    let mut field = Field::new(backend);
+    field.reset(case.size());
+    for (row, text) in case.rows().iter().enumerate() {
+        assert!(field.set_row(row, text.as_bytes()), "a painting holds no stray character");
+    }
+    field.plant()?;
+    let line = case.width() + 1;
+    let mut text = vec![0; case.height() * line + WORD];
+    (0..case.height()).for_each(|row| field.write_row(row, &mut text[row * line..]));
+    let text = str::from_utf8(&text[..case.height() * line]).expect("the rows are ASCII");
+    Ok(text.parse().expect("the rows are well formed"))
+}

@@ -1,0 +1,126 @@
+//! Solving a whole file. While one large case is written, the next is read and solved.
+
+use std::io::{self, Read, Write};
+use std::{panic, thread};
+
+use bivalent_rules::trees::{CaseError, Cases, MAX_SIDE};
+
+use crate::Impossible;
+use crate::backend::{Backend, WORD};
+use crate::field::Field;
+
+/// The bytes in one write. A file system takes whole, aligned chunks fastest.
+const CHUNK: usize = 1 << 18;
+/// The fewest cells whose writing repays the start of a thread.
+const LARGE: usize = 1 << 20;
+
+/// Why a file was not solved to its end.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum SolveFileError {
+    /// A case could not be read. The answers before it have been written.
+    #[error(transparent)]
+    Input(#[from] CaseError),
+    /// The output failed.
+    #[error("cannot write the answers")]
+    Output(#[from] io::Error),
+}
+
+/// Answers an input file in the contest's format, case by case. Neither stream needs a buffer.
+///
+/// `explain` hears of each impossible case, with its number counted from 1.
+pub fn solve_file(
+    input: impl Read,
+    output: impl Write + Send,
+    mut explain: impl FnMut(u64, Impossible),
+) -> Result<(), SolveFileError> {
+    let mut cases = Cases::new(input)?;
+    let mut printer = Printer::new(output);
+    let [mut field, mut next_field] = [Backend::fastest(); 2].map(Field::new);
+    let mut next = solve_next(&mut cases, &mut field);
+    let mut case = 0;
+    while let Ok(Some(outcome)) = next {
+        case += 1;
+        if let Err(reason) = outcome {
+            explain(case, reason);
+        }
+        let answer = outcome.is_ok().then_some(&field);
+        // Whoever feeds a pipe may wait for this answer before sending more.
+        let may_wait = cases.is_drained();
+        let mut print = || {
+            printer.answer(case, answer)?;
+            if may_wait { printer.flush() } else { Ok(()) }
+        };
+        let mut solve = || solve_next(&mut cases, &mut next_field);
+        next = if answer.is_some_and(|field| field.size().height * field.size().width >= LARGE) {
+            thread::scope(|scope| {
+                let printing = thread::Builder::new().spawn_scoped(scope, print)?;
+                let next = solve();
+                printing.join().unwrap_or_else(|cause| panic::resume_unwind(cause)).map(|()| next)
+            })?
+        } else {
+            print()?;
+            solve()
+        };
+        std::mem::swap(&mut field, &mut next_field);
+    }
+    printer.flush()?;
+    next?;
+    Ok(())
+}
+
+/// None after the last case.
+fn solve_next(
+    cases: &mut Cases<impl Read>,
+    field: &mut Field,
+) -> Result<Option<Result<(), Impossible>>, CaseError> {
+    let Some(size) = cases.next_size()? else { return Ok(None) };
+    field.reset(size);
+    for row in 0..size.height {
+        cases.row(row, size, |text| field.set_row(row, text))?;
+    }
+    Ok(Some(field.plant()))
+}
+
+/// A buffer that rows are unpacked straight into.
+struct Printer<W> {
+    output: W,
+    /// A chunk, and room for the line that overruns it.
+    text: Vec<u8>,
+    filled: usize,
+}
+
+impl<W: Write> Printer<W> {
+    fn new(output: W) -> Self {
+        Self { output, text: vec![0; CHUNK + MAX_SIDE + WORD], filled: 0 }
+    }
+
+    fn answer(&mut self, case: u64, field: Option<&Field>) -> io::Result<()> {
+        let verdict = if field.is_some() { "Possible" } else { "Impossible" };
+        let mut heading = io::Cursor::new(&mut self.text[self.filled..]);
+        writeln!(heading, "Case #{case}: {verdict}")?;
+        let length = heading.position() as usize;
+        self.advance(length)?;
+        let Some(field) = field else { return Ok(()) };
+        (0..field.size().height).try_for_each(|row| {
+            field.write_row(row, &mut self.text[self.filled..]);
+            self.advance(field.size().width + 1)
+        })
+    }
+
+    fn advance(&mut self, length: usize) -> io::Result<()> {
+        self.filled += length;
+        if self.filled >= CHUNK {
+            self.output.write_all(&self.text[..CHUNK])?;
+            self.text.copy_within(CHUNK..self.filled, 0);
+            self.filled -= CHUNK;
+        }
+        Ok(())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.output.write_all(&self.text[..self.filled])?;
+        self.filled = 0;
+        self.output.flush()
+    }
+}

@@ -1,0 +1,25 @@
+//! `bivalent trees`.
+
+mod check;
+mod generate;
+mod solve;
+
+use std::process::ExitCode;
+
+#[derive(clap::Subcommand)]
+#[command(after_help = "Example:\n  bivalent trees solve input.txt > output.txt")]
+pub enum Command {
+    Solve(solve::Arguments),
+    Generate(generate::Arguments),
+    Check(check::Arguments),
+}
+
+impl Command {
+    pub fn run(self) -> anyhow::Result<ExitCode> {
+        match self {
+            Self::Solve(arguments) => solve::run(arguments),
+            Self::Generate(arguments) => generate::run(arguments),
+            Self::Check(arguments) => check::run(arguments),
+        }
+    }
+}
