@@ -2,6 +2,7 @@
 
 mod arguments;
 mod console;
+mod drawing;
 mod knights;
 mod tester;
 mod testlib;

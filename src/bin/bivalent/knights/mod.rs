@@ -1,6 +1,7 @@
 //! `bivalent knights`.
 
 mod check;
+mod draw;
 mod generate;
 pub mod input;
 mod solve;
@@ -13,6 +14,7 @@ pub enum Command {
     Solve(solve::Arguments),
     Generate(generate::Arguments),
     Check(check::Arguments),
+    Draw(draw::Arguments),
 }
 
 impl Command {
@@ -21,6 +23,7 @@ impl Command {
             Self::Solve(arguments) => solve::run(arguments),
             Self::Generate(arguments) => generate::run(arguments),
             Self::Check(arguments) => check::run(arguments),
+            Self::Draw(arguments) => draw::run(arguments),
         }
     }
 }

@@ -8,10 +8,13 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use bivalent::knights::{Backend, Board, MAX_THREADS, Options, Rejection, Solution, check, solve};
+use bivalent_pictures::Style;
+use bivalent_pictures::knights::draw;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::input::{BoardSource, read_placement};
+use crate::drawing::PictureFile;
 use crate::{arguments, console};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
@@ -50,6 +53,9 @@ pub struct Arguments {
     /// Print one JSON object, with the placement and its statistics
     #[arg(long)]
     json: bool,
+    /// Also draw the placement: a name that ends in .png or .svg
+    #[arg(long, value_name = "FILE", value_parser = PictureFile::parser())]
+    draw: Option<PictureFile>,
 }
 
 fn threads(text: &str) -> Result<usize, &'static str> {
@@ -82,11 +88,16 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let solution = solve(&board, options)?;
     bar.finish_and_clear();
 
-    if arguments.json {
-        console::print(format_args!("{}\n", json(&solution, began.elapsed())))?;
+    let printed = if arguments.json {
+        console::print(format_args!("{}\n", json(&solution, began.elapsed())))
     } else {
-        console::print(&solution.placement)?;
+        console::print(&solution.placement)
+    };
+    // Neither a closed pipe nor an unwritable picture may cost the other result.
+    if let Some(file) = &arguments.draw {
+        file.write(&draw(&board, Some(&solution.placement), Style::default())?)?;
     }
+    printed?;
     if io::stderr().is_terminal() {
         console::note(summary(&solution, began.elapsed()));
     }

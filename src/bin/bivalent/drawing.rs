@@ -1,0 +1,61 @@
+//! What the commands that write pictures share.
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::Context;
+use bivalent_pictures::{Format, MAX_CELL, Picture, Style, Theme};
+use clap::builder::{PathBufValueParser, RangedU64ValueParser, TypedValueParser};
+
+/// Where a picture goes. Its extension is checked before any work is done.
+#[derive(Clone)]
+pub struct PictureFile {
+    pub path: PathBuf,
+    pub format: Format,
+}
+
+impl PictureFile {
+    pub fn parser() -> impl TypedValueParser<Value = Self> {
+        PathBufValueParser::new().try_map(|path| {
+            let format = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+                Some("png") => Format::Png,
+                Some("svg") => Format::Svg,
+                _ => return Err("expected a name that ends in .png or .svg"),
+            };
+            Ok(Self { path, format })
+        })
+    }
+
+    pub fn write(&self, picture: &Picture<'_>) -> anyhow::Result<()> {
+        fs::write(&self.path, picture.encode(self.format)?)
+            .with_context(|| format!("cannot write {}", self.path.display()))
+    }
+}
+
+pub fn cell_pixels() -> RangedU64ValueParser<usize> {
+    (1..=MAX_CELL as u64).into()
+}
+
+/// The flags of both `draw` commands.
+#[derive(clap::Args)]
+pub struct Drawing {
+    /// The picture to write: a name that ends in .png or .svg
+    #[arg(short, long, value_name = "FILE", value_parser = PictureFile::parser())]
+    pub out: PictureFile,
+    /// The side of a cell [default: up to 48, to fit 2000 pixels]
+    #[arg(long, value_name = "PIXELS", value_parser = cell_pixels())]
+    cell: Option<usize>,
+    /// Draw squares in place of shapes
+    #[arg(long)]
+    plain: bool,
+    /// Draw on a dark ground
+    #[arg(long)]
+    dark: bool,
+}
+
+impl Drawing {
+    pub fn style(&self) -> Style {
+        let theme = if self.dark { Theme::Dark } else { Theme::Light };
+        Style { cell: self.cell, plain: self.plain, theme }
+    }
+}
