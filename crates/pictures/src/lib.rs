@@ -16,5 +16,6 @@ mod picture;
 mod raster;
 mod shape;
 mod svg;
+pub mod trees;
 
 pub use picture::{DrawError, Format, MAX_CELL, Picture, Style, Theme};

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use bivalent_rules::Cell;
 use bivalent_rules::knights::Rejection;
+use bivalent_rules::trees::Fault;
 
 use crate::shape::{Colour, Stamp};
 use crate::{raster, svg};
@@ -11,7 +12,8 @@ use crate::{raster, svg};
 /// The widest cell, in pixels.
 pub const MAX_CELL: usize = 256;
 /// Enough for the largest grid of trees at two pixels a cell.
-const MAX_PIXELS: u64 = 400_000_000;
+const MAX_PIXELS: usize = 400_000_000;
+const MAX_SIDE_PIXELS: usize = 65_535;
 /// Viewers stall long before this.
 const MAX_SVG_CELLS: usize = 1_000_000;
 
@@ -69,14 +71,19 @@ pub enum DrawError {
     #[error("a cell must be from 1 to {MAX_CELL} pixels wide")]
     Cell,
     /// The PNG would be too large.
-    #[error("the PNG would have {0} pixels, over the limit of {MAX_PIXELS}: use smaller cells")]
-    Pixels(u64),
+    #[error(
+        "the PNG would be {0} x {1} pixels, over the limit of {MAX_SIDE_PIXELS} a side or {MAX_PIXELS} in all: use smaller cells"
+    )]
+    Pixels(usize, usize),
     /// The SVG would be too large.
     #[error("the SVG would have {0} cells, over the limit of {MAX_SVG_CELLS}: draw a PNG")]
     SvgCells(usize),
     /// The placement is not of the board's size.
     #[error(transparent)]
     Placement(Rejection),
+    /// The answer is not of the case's size.
+    #[error(transparent)]
+    Answer(Fault),
 }
 
 /// One use of a stamp in a row.
@@ -123,9 +130,10 @@ impl Picture<'_> {
     /// The bytes of the file.
     pub fn encode(&self, format: Format) -> Result<Vec<u8>, DrawError> {
         let cells = self.height * self.width;
-        let pixels = cells as u64 * (self.cell * self.cell) as u64;
+        let (down, across) = (self.height * self.cell, self.width * self.cell);
+        let fits = down.max(across) <= MAX_SIDE_PIXELS && down * across <= MAX_PIXELS;
         match format {
-            Format::Png if pixels > MAX_PIXELS => Err(DrawError::Pixels(pixels)),
+            Format::Png if !fits => Err(DrawError::Pixels(down, across)),
             Format::Svg if cells > MAX_SVG_CELLS => Err(DrawError::SvgCells(cells)),
             Format::Png => Ok(raster::png(self).expect("a picture of a checked size encodes")),
             Format::Svg => Ok(svg::Svg(self).to_string().into_bytes()),

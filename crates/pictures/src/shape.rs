@@ -74,6 +74,18 @@ impl Shape {
 pub(crate) type Stamp = Vec<Shape>;
 
 pub(crate) const SQUARE: &str = "M0 0H100V100H0Z";
+pub(crate) const DIAMOND: &str = "M50 6L94 50L50 94L6 50Z";
+pub(crate) const CROSS: &str = "M22 22L78 78M78 22L22 78";
+pub(crate) const WHITE: Colour = Colour::hex(0xffffff);
+
+/// A figure on a warning sign, which stands out with no colour at all.
+pub(crate) fn sign(colour: Colour, figure: &str) -> Stamp {
+    vec![
+        Shape::stroke(DIAMOND, colour, 10.0),
+        Shape::fill(DIAMOND, colour),
+        Shape::fill(figure, WHITE).scaled(0.6),
+    ]
+}
 
 pub(crate) fn circle(x: f32, y: f32, radius: f32) -> String {
     let (left, right) = (x - radius, x + radius);

@@ -2,7 +2,7 @@
 
 use super::marks::HUES;
 use crate::Theme;
-use crate::shape::{Colour, SQUARE, Shape, Stamp, circle};
+use crate::shape::{CROSS, Colour, SQUARE, Shape, Stamp, circle, sign};
 
 const KNIGHT: &str = "M31 77C31 67 38 62 44 56C47 53 49 50 49 45C46 48 43 49 39 50C36 51 34 54 31 56\
     C28 58 24 57 21 55C17 52 16 49 18 45C22 39 26 34 29 28C31 24 34 21 38 19L37 8C43 9 47 12 50 16\
@@ -11,8 +11,6 @@ const KNIGHT: &str = "M31 77C31 67 38 62 44 56C47 53 49 50 49 45C46 48 43 49 39 
 const MANE: &str = "M55 25C66 29 71 41 69 57";
 const PAWN: &str = "M44 43A13 13 0 1 1 56 43L62 47Q64 51 59 52H56C56 62 60 69 66 74Q71 77 71 82V84\
     Q71 86 69 86H31Q29 86 29 84V82Q29 77 34 74C40 69 44 62 44 52H41Q36 51 38 47Z";
-const DIAMOND: &str = "M50 4L96 50L50 96L4 50Z";
-const CROSS: &str = "M22 22L78 78M78 22L22 78";
 
 struct Palette {
     ground: [u32; 2],
@@ -67,7 +65,7 @@ impl Art {
             let others = [vec![Shape::stroke(CROSS, broken, 24.0)], square(pawn, 0.44)];
             chains.map(|hue| square(hue, 0.7)).into_iter().chain(others).collect()
         } else {
-            let others = [broken_knight(broken), vec![Shape::fill(PAWN, pawn).scaled(0.92)]];
+            let others = [sign(broken, KNIGHT), vec![Shape::fill(PAWN, pawn).scaled(0.92)]];
             chains.map(|hue| knight(hue, ground[0])).into_iter().chain(others).collect()
         };
         Self {
@@ -95,14 +93,4 @@ fn knight(colour: Colour, ground: Colour) -> Stamp {
         Shape::stroke(MANE, ground.faded(0.55), 3.0),
     ];
     shapes.map(|shape| shape.scaled(0.92)).into()
-}
-
-/// A warning sign: it stands out with no colour at all.
-fn broken_knight(colour: Colour) -> Stamp {
-    vec![
-        Shape::stroke(DIAMOND, colour, 8.0),
-        Shape::fill(DIAMOND, colour),
-        Shape::fill(KNIGHT, Colour::hex(0xffffff)).scaled(0.58),
-        Shape::fill(circle(37.0, 32.0, 4.0), colour).scaled(0.58),
-    ]
 }
