@@ -1,0 +1,88 @@
+//! The `draw` commands, and `knights solve --draw`.
+
+#![cfg(feature = "cli")]
+
+use std::fs;
+
+use assert_cmd::assert::Assert;
+use assert_cmd::cargo::cargo_bin_cmd;
+use tempfile::TempDir;
+
+/// A folder with sample files, saved as Windows saves them.
+struct Desk(TempDir);
+
+impl Desk {
+    fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, text) in
+            [("board", "3\n....\n.P..\n...."), ("knights", "KKK.\nK.K.\nKK.."), ("small", "K")]
+        {
+            let saved = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+            fs::write(folder.path().join(name), saved).unwrap();
+        }
+        Self(folder)
+    }
+
+    fn run(&self, line: &str) -> Assert {
+        cargo_bin_cmd!("bivalent").current_dir(&self.0).args(line.split(' ')).assert()
+    }
+
+    fn refuses(&self, line: &str, reason: &str) {
+        let errors = self.run(line).code(2).get_output().stderr.clone();
+        let errors = String::from_utf8(errors).unwrap();
+        assert!(errors.contains(reason), "{line}: {errors}");
+    }
+
+    fn text(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    /// The width and height in a PNG's header.
+    fn pixels(&self, name: &str) -> [u32; 2] {
+        let file = fs::read(self.0.path().join(name)).unwrap();
+        assert!(file.starts_with(b"\x89PNG"));
+        [16, 20].map(|at| u32::from_be_bytes(file[at..at + 4].try_into().unwrap()))
+    }
+}
+
+#[test]
+fn the_extension_chooses_the_format() {
+    let desk = Desk::new();
+    desk.run("knights draw board knights --cell 10 -o picture.PNG").success().stdout("");
+    assert_eq!(desk.pixels("picture.PNG"), [40, 30]);
+    desk.run("knights draw board knights -o picture.svg").success();
+    assert!(desk.text("picture.svg").contains("Board: 3 x 4. Pawns: 1. Knights: 7. Broken: 2."));
+}
+
+#[test]
+fn each_flag_changes_the_picture() {
+    let desk = Desk::new();
+    let pictures = ["", " --plain", " --dark", " --cell 7"].map(|flag| {
+        desk.run(&format!("knights draw board -o picture.svg{flag}")).success();
+        desk.text("picture.svg")
+    });
+    assert!(pictures[1..].iter().all(|picture| *picture != pictures[0]));
+}
+
+#[test]
+fn solve_draws_the_placement_that_it_prints() {
+    let desk = Desk::new();
+    let solved = desk.run("knights solve board --effort 1 --draw solved.svg").success();
+    fs::write(desk.0.path().join("answer"), &solved.get_output().stdout).unwrap();
+    desk.run("knights draw board answer -o drawn.svg").success();
+    assert_eq!(desk.text("solved.svg"), desk.text("drawn.svg"));
+
+    let unwritable = desk.run("knights solve board --effort 1 --draw nowhere/solved.svg").code(2);
+    assert_eq!(unwritable.get_output().stdout, solved.get_output().stdout);
+}
+
+#[test]
+fn a_knights_mistake_is_named() {
+    let desk = Desk::new();
+    desk.refuses("knights draw board -o picture.jpg", "ends in .png or .svg");
+    desk.refuses("knights solve board --draw picture", "ends in .png or .svg");
+    desk.refuses("knights draw board small -o picture.png", "is 1 x 1, but the board is 3 x 4");
+    desk.refuses("knights draw knights board -o picture.png", "knights: line 1");
+    desk.refuses("knights draw board --cell 0 -o picture.png", "1..=256");
+    assert!(!desk.0.path().join("picture.png").exists());
+}
