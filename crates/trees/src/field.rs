@@ -31,23 +31,29 @@ impl Field {
         self.size
     }
 
-    fn stride(&self) -> usize {
+    /// The words that a row's cells, and the clear bit after them, take.
+    fn row_words(&self) -> usize {
         self.size.width / WORD + 1
+    }
+
+    /// Odd, or a column would crowd into a few sets of the cache.
+    fn stride(&self) -> usize {
+        self.row_words() | 1
     }
 
     fn words_of_row(&self, row: usize) -> Range<usize> {
         let start = margin(self.stride()) + row * self.stride();
-        start..start + self.stride()
+        start..start + self.row_words()
     }
 
     /// Makes room for a case. Every row must then be set.
     pub fn reset(&mut self, size: Size) {
-        self.size = size;
-        let (margin, end) = (margin(self.stride()), self.words_of_row(size.height).start);
-        for plane in [&mut self.open, &mut self.given] {
-            plane.resize(end + margin, 0);
-            plane[..margin].fill(0);
-            plane[end..].fill(0);
+        if std::mem::replace(&mut self.size, size) != size {
+            let words = self.words_of_row(size.height).start + margin(self.stride());
+            for plane in [&mut self.open, &mut self.given] {
+                plane.clear();
+                plane.resize(words, 0);
+            }
         }
     }
 
