@@ -1,11 +1,15 @@
 //! How much a solve may still do, by the clock or by the work done.
 
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use crate::options::StopRule;
 
 /// Work is counted in cell updates of the annealer. Other steps are charged by what they cost beside one.
 pub(crate) const WORK_PER_EFFORT: u64 = 1_000_000;
+
+/// On a processor of 2025 with AVX-512.
+const WORK_PER_NANOSECOND: u128 = 5;
 
 pub(crate) struct Budget<'a> {
     began: Instant,
@@ -14,12 +18,14 @@ pub(crate) struct Budget<'a> {
     spent: u64,
     stop: Option<StopRule<'a>>,
     stopped: bool,
+    /// The part of the whole solve's budget that this one is.
+    part: Range<f64>,
 }
 
 impl<'a> Budget<'a> {
     pub fn new(time: Option<Duration>, effort: Option<u64>, stop: Option<StopRule<'a>>) -> Self {
         let work = effort.map(|effort| effort.saturating_mul(WORK_PER_EFFORT));
-        Self { began: Instant::now(), time, work, spent: 0, stop, stopped: false }
+        Self { began: Instant::now(), time, work, spent: 0, stop, stopped: false, part: 0.0..1.0 }
     }
 
     pub fn elapsed(&self) -> Duration {
@@ -43,6 +49,41 @@ impl<'a> Budget<'a> {
         };
         // `min` also turns the 0 / 0 of an empty budget into 1.
         share.min(1.0)
+    }
+
+    /// The share of the whole solve's budget that is used, of which this may be a [`Self::share`].
+    pub fn overall_fraction(&self) -> f64 {
+        self.part.start + (self.part.end - self.part.start) * self.fraction()
+    }
+
+    /// The work that is left, or that the time left is worth. Given an effort, it never depends on
+    /// the clock.
+    pub fn work_left(&self) -> u64 {
+        match (self.work, self.time) {
+            (Some(work), _) => work.saturating_sub(self.spent),
+            (None, Some(time)) => {
+                let nanoseconds = time.saturating_sub(self.elapsed()).as_nanos();
+                u64::try_from(nanoseconds * WORK_PER_NANOSECOND).unwrap_or(u64::MAX)
+            }
+            (None, None) => u64::MAX,
+        }
+    }
+
+    /// Runs `job` on a budget of its own: this share of what is left, from 0 to 1.
+    pub fn share<T>(&mut self, share: f64, job: impl FnOnce(&mut Budget<'_>) -> T) -> T {
+        let work = self.work.map(|_| (self.work_left() as f64 * share) as u64);
+        // Given an effort, only the whole solve's time limit may end the job.
+        let time = self.time.filter(|_| work.is_none());
+        let time = time.map(|time| time.saturating_sub(self.elapsed()).mul_f64(share));
+        let from = self.overall_fraction();
+        let span = from..from + (self.part.end - from) * share;
+        let mut part = Budget::new(time, None, Some(Box::new(|| self.is_over())));
+        (part.work, part.part) = (work, span);
+        let result = job(&mut part);
+        let spent = part.spent;
+        drop(part);
+        self.spend(spent);
+        result
     }
 
     /// Reads the clock and asks the caller's rule: call it about once a millisecond.

@@ -5,7 +5,9 @@
 mod backend;
 mod budget;
 mod options;
+mod proof;
 mod reduce;
+mod reporter;
 mod search;
 mod solution;
 mod solve;

@@ -6,37 +6,53 @@ use bivalent_rules::Grid;
 use bivalent_rules::knights::{Board, Placement, Rejection, check};
 
 use crate::budget::{Budget, WORK_PER_EFFORT};
-use crate::reduce::{CLOSED, reduce};
+use crate::proof::{Limits, Proof};
+use crate::reduce::reduce;
+use crate::reporter::Reporter;
 use crate::search::{self, Task};
-use crate::{MAX_THREADS, Options, Progress, Solution, SolveError};
+use crate::{MAX_THREADS, Options, Solution, SolveError};
+
+/// About 20 ms. A piece that takes no more is solved before any search.
+const QUICK_WORK: u64 = 100_000_000;
+/// The share of the budget that exact solving may take from the search.
+const EXACT_SHARE: f64 = 0.6;
 
 /// Places as many knights as it can within the budget of `options`.
-pub fn solve(board: &Board, mut options: Options<'_>) -> Result<Solution, SolveError> {
+pub fn solve(board: &Board, options: Options<'_>) -> Result<Solution, SolveError> {
+    solve_within(board, options, Limits::DEFAULT)
+}
+
+pub(crate) fn solve_within(
+    board: &Board,
+    mut options: Options<'_>,
+    limits: Limits,
+) -> Result<Solution, SolveError> {
     let time = options.time_limit().map(|limit| working_time(limit, board));
     let mut budget = Budget::new(time, options.effort, options.stop.take());
-    validate(board, &options)?;
-
-    let needs = reduce(board);
-    let bound = needs.values().iter().filter(|&&need| need != CLOSED).count();
-    let mut report = |budget: &Budget<'_>, knights: usize, grid: &dyn Fn() -> Grid<bool>| {
-        if let Some(listener) = &mut options.listener {
-            let placement = &|| Placement::from_grid(grid());
-            let (elapsed, fraction) = (budget.elapsed(), budget.fraction());
-            listener(&Progress { knights, bound, elapsed, fraction, placement });
-        }
+    let is_start_valid = validate(board, &options)?;
+    let mut run = Run {
+        reporter: Reporter::new(options.listener.take()),
+        proof: Proof::new(reduce(board), limits, &mut budget),
+        best: options.start.take().map(|start| start.grid().clone()),
+        is_valid: is_start_valid,
+        options: &options,
     };
-    let task = Task {
-        needs: &needs,
-        start: options.start.as_ref().map(Placement::grid),
-        enough: bound,
-        threads: options.threads,
-        rng: options.rng,
-        backend: options.backend,
-    };
-    let placement = Placement::from_grid(search::improve(&task, &mut budget, &mut report));
 
-    let knights = check(board, &placement).expect("the search keeps only valid placements");
-    report(&budget, knights, &|| placement.grid().clone());
+    budget.share(EXACT_SHARE, |budget| run.solve_pieces(QUICK_WORK, budget));
+    let exact_work = (budget.work_left() as f64 * EXACT_SHARE) as u64;
+    if exact_work > QUICK_WORK && run.proof.has_piece_within(exact_work) {
+        // An interrupted proof leaves no placement, so there must be a good one beforehand.
+        let share = (QUICK_WORK as f64 / budget.work_left() as f64).min(0.05);
+        budget.share(share, |budget| run.search(budget));
+        budget.share(EXACT_SHARE, |budget| run.solve_pieces(u64::MAX - 1, budget));
+    }
+    run.search(&mut budget);
+
+    let placement = Placement::from_grid(run.proof.complete(run.best.as_ref()));
+    let knights = check(board, &placement).expect("the solvers keep only valid placements");
+    let bound = run.proof.bound();
+    assert!(knights <= bound, "no valid placement exceeds the bound");
+    run.reporter.tell(&budget, knights, bound, &|| placement.grid().clone());
     Ok(Solution {
         placement,
         knights,
@@ -49,7 +65,55 @@ pub fn solve(board: &Board, mut options: Options<'_>) -> Result<Solution, SolveE
     })
 }
 
-fn validate(board: &Board, options: &Options<'_>) -> Result<(), SolveError> {
+/// A solve under way.
+struct Run<'r, 'o> {
+    options: &'r Options<'o>,
+    proof: Proof,
+    /// The best placement on the unsolved pieces, or the caller's start.
+    best: Option<Grid<bool>>,
+    is_valid: bool,
+    reporter: Reporter<'o>,
+}
+
+impl Run<'_, '_> {
+    fn solve_pieces(&mut self, most_work: u64, budget: &mut Budget<'_>) {
+        let best = self.best.as_ref().filter(|_| self.is_valid);
+        self.proof.solve_pieces(most_work, budget, &mut |budget, proof| {
+            if self.reporter.is_due() {
+                let grid = proof.complete(best);
+                let knights = grid.values().iter().filter(|&&knight| knight).count();
+                self.reporter.tell(budget, knights, proof.bound(), &|| grid.clone());
+            }
+        });
+    }
+
+    fn search(&mut self, budget: &mut Budget<'_>) {
+        let proof = &self.proof;
+        if proof.unsolved_bound() == 0 {
+            self.best = None;
+            return;
+        }
+        let task = Task {
+            needs: proof.needs(),
+            start: self.best.as_ref(),
+            enough: proof.unsolved_bound(),
+            threads: self.options.threads,
+            rng: self.options.rng,
+            backend: self.options.backend,
+        };
+        let best = search::improve(&task, budget, &mut |budget, knights, grid| {
+            if self.reporter.is_due() {
+                let (knights, grid) =
+                    (proof.solved_knights() + knights, || proof.complete(Some(&grid())));
+                self.reporter.tell(budget, knights, proof.bound(), &grid);
+            }
+        });
+        (self.best, self.is_valid) = (Some(best), true);
+    }
+}
+
+/// Says whether there is a start and it is valid.
+fn validate(board: &Board, options: &Options<'_>) -> Result<bool, SolveError> {
     if !options.backend.is_available() {
         return Err(SolveError::Backend(options.backend));
     }
@@ -58,7 +122,7 @@ fn validate(board: &Board, options: &Options<'_>) -> Result<(), SolveError> {
     }
     match options.start.as_ref().map(|start| check(board, start)) {
         Some(Err(size @ Rejection::WrongSize { .. })) => Err(SolveError::Start(size)),
-        _ => Ok(()),
+        verdict => Ok(matches!(verdict, Some(Ok(_)))),
     }
 }
 

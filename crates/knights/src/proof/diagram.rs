@@ -1,0 +1,365 @@
+//! Sparse tables, stored as decision diagrams with values on their edges.
+//!
+//! A table belongs to a set of attacks. For every state of the cells on the border of that set, it
+//! holds the most knights that the inside can hold, or nothing if the state cannot be. A cell's
+//! state is [`EMPTY`], or [`knight`] with the number of partners that it has inside.
+//!
+//! Invariants:
+//! - Cells rise along every path. A cell that a path skips is empty or has no partner inside, and
+//!   the two are worth the same.
+//! - Each node has an edge that loses nothing, so a node stands for a table up to a constant.
+//! - No two nodes are equal. Distant parts of a border barely affect each other, so the states that
+//!   lead to one node are legion: that is why borders of a hundred cells fit.
+
+use super::meter::{GaveUp, Meter};
+
+pub(super) const EMPTY: usize = 0;
+pub(super) const STATES: usize = 4;
+
+/// The state of a knight with this many partners inside.
+pub(super) const fn knight(partners: usize) -> usize {
+    1 + partners
+}
+
+const NOWHERE: u32 = 0;
+const END: u32 = 1;
+const MOST_NODES: usize = 1 << 24;
+const STEP_WORK: u64 = 400;
+
+/// A node, and a number to add to all its values.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct Edge {
+    node: u32,
+    gain: i32,
+}
+
+impl Edge {
+    pub const IMPOSSIBLE: Self = Self { node: NOWHERE, gain: 0 };
+    pub const ZERO: Self = Self { node: END, gain: 0 };
+
+    pub fn plus(self, gain: i32) -> Self {
+        Self { gain: self.gain + gain, ..self }
+    }
+
+    fn is_possible(self) -> bool {
+        self.node != NOWHERE
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Node {
+    cell: u32,
+    /// For each state, the next node in the high 24 bits and the loss in the low 8.
+    edges: [u32; STATES],
+}
+
+const TERMINAL: Node = Node { cell: u32::MAX, edges: [0; STATES] };
+
+impl Node {
+    /// The edges that leave node `index` at `cell`, which is not past the node's own.
+    fn branches(&self, index: u32, cell: u32) -> [Edge; STATES] {
+        let edges = if self.cell == cell { self.edges } else { [index << 8, index << 8, 0, 0] };
+        edges.map(|edge| Edge { node: edge >> 8, gain: -((edge & 0xff) as i32) })
+    }
+
+    fn hash(&self) -> u64 {
+        let [a, b, c, d] = self.edges.map(u64::from);
+        mix(mix(a << 32 | b) ^ (c << 32 | d) ^ u64::from(self.cell) << 20)
+    }
+}
+
+fn mix(key: u64) -> u64 {
+    let product = u128::from(key) * 0x9e37_79b9_7f4a_7c15;
+    (product >> 64) as u64 ^ product as u64
+}
+
+#[derive(Clone)]
+pub(super) struct Table {
+    nodes: Vec<Node>,
+    root: Edge,
+}
+
+impl Table {
+    /// The table of no attacks at all.
+    pub fn unit() -> Self {
+        Self { nodes: vec![TERMINAL; 2], root: Edge::ZERO }
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>() + size_of_val(&self.nodes[..])
+    }
+
+    /// The value of one state of the border, in which every skipped cell has no partner inside.
+    /// `partnered` is the number of cells that do have one.
+    pub fn value(&self, state: impl Fn(usize) -> usize, mut partnered: usize) -> Option<i32> {
+        let mut at = self.root;
+        while at.node > END {
+            let node = &self.nodes[at.node as usize];
+            let state = state(node.cell as usize);
+            partnered -= usize::from(state > knight(0));
+            at = node.branches(at.node, node.cell)[state].plus(at.gain);
+        }
+        (at.is_possible() && partnered == 0).then_some(at.gain)
+    }
+}
+
+/// What a join does with one cell.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Fate {
+    /// A bit for each state that can still matter.
+    pub states: u8,
+    /// All its attacks are now inside, so it leaves the border in the best of those states.
+    pub is_settled: bool,
+}
+
+/// Remembers the edge that an operation gave. Key 0 marks a free slot.
+#[derive(Default)]
+struct Memo {
+    slots: Vec<(u64, Edge)>,
+    len: usize,
+}
+
+impl Memo {
+    fn reset(&mut self, expected: usize) {
+        self.slots.clear();
+        self.slots.resize((2 * expected).next_power_of_two(), (0, Edge::IMPOSSIBLE));
+        self.len = 0;
+    }
+
+    fn slot(&self, key: u64) -> usize {
+        let mask = self.slots.len() - 1;
+        let mut slot = mix(key) as usize & mask;
+        while self.slots[slot].0 != key && self.slots[slot].0 != 0 {
+            slot = (slot + 1) & mask;
+        }
+        slot
+    }
+
+    fn get(&self, key: u64) -> Option<Edge> {
+        let (found, edge) = self.slots[self.slot(key)];
+        (found == key).then_some(edge)
+    }
+
+    fn insert(&mut self, key: u64, edge: Edge) {
+        self.len += 1;
+        if 3 * self.len > 2 * self.slots.len() {
+            let larger = vec![(0, Edge::IMPOSSIBLE); 2 * self.slots.len()];
+            for old in std::mem::replace(&mut self.slots, larger) {
+                if old.0 != 0 {
+                    let slot = self.slot(old.0);
+                    self.slots[slot] = old;
+                }
+            }
+        }
+        let slot = self.slot(key);
+        self.slots[slot] = (key, edge);
+    }
+}
+
+/// Makes tables, one at a time, and keeps its buffers between them.
+pub(super) struct Workshop {
+    nodes: Vec<Node>,
+    /// A hash set of the indices of `nodes`.
+    unique: Vec<u32>,
+    sums: Memo,
+    maxima: Memo,
+    /// The most steps that one table may take, which bounds the memory.
+    most_steps: usize,
+}
+
+impl Workshop {
+    pub fn new(most_steps: usize) -> Self {
+        let most_steps = most_steps.min(MOST_NODES - 2);
+        let (sums, maxima) = Default::default();
+        Self { nodes: Vec::new(), unique: Vec::new(), sums, maxima, most_steps }
+    }
+
+    /// Begins a table of about this many nodes.
+    pub fn begin(&mut self, expected: usize) {
+        self.nodes.clear();
+        self.nodes.extend([TERMINAL; 2]);
+        self.unique.clear();
+        self.unique.resize((4 * expected).next_power_of_two(), NOWHERE);
+    }
+
+    /// Ends the table, and drops the nodes that `root` does not lead to.
+    pub fn finish(&mut self, root: Edge) -> Table {
+        // Edges lead to earlier nodes, so one pass marks and one pass moves.
+        let moved = &mut self.unique[..self.nodes.len()];
+        moved.fill(0);
+        moved[root.node as usize] = 1;
+        let mut count = 2;
+        for (index, node) in self.nodes.iter().enumerate().skip(2).rev() {
+            if moved[index] != 0 {
+                count += 1;
+                node.edges.iter().for_each(|&edge| moved[(edge >> 8) as usize] = 1);
+            }
+        }
+        moved[..2].copy_from_slice(&[NOWHERE, END]);
+        let mut nodes = Vec::with_capacity(count);
+        nodes.extend([TERMINAL; 2]);
+        for (index, node) in self.nodes.iter().enumerate().skip(2) {
+            if moved[index] != 0 {
+                moved[index] = nodes.len() as u32;
+                let edges = node.edges.map(|edge| moved[(edge >> 8) as usize] << 8 | edge & 0xff);
+                nodes.push(Node { edges, ..*node });
+            }
+        }
+        Table { nodes, root: Edge { node: moved[root.node as usize], ..root } }
+    }
+
+    /// The node that branches on `cell`. It fails if two states differ by more than 255 knights.
+    pub fn node(&mut self, cell: u32, branches: [Edge; STATES]) -> Result<Edge, GaveUp> {
+        let gains = branches.map(|edge| if edge.is_possible() { edge.gain } else { i32::MIN });
+        let gain = gains[0].max(gains[1]).max(gains[2].max(gains[3]));
+        if gain == i32::MIN {
+            return Ok(Edge::IMPOSSIBLE);
+        }
+        let mut losses = 0;
+        let edges = branches.map(|edge| {
+            let loss = if edge.is_possible() { (gain - edge.gain) as u32 } else { 0 };
+            losses |= loss;
+            edge.node << 8 | loss
+        });
+        if losses > 0xff {
+            return Err(GaveUp);
+        }
+        if edges == [edges[EMPTY], edges[EMPTY], 0, 0] {
+            return Ok(Edge { node: edges[EMPTY] >> 8, gain });
+        }
+        Ok(Edge { node: self.intern(Node { cell, edges }), gain })
+    }
+
+    fn slot(&self, node: &Node) -> usize {
+        let mask = self.unique.len() - 1;
+        let mut slot = node.hash() as usize & mask;
+        while self.unique[slot] != NOWHERE && self.nodes[self.unique[slot] as usize] != *node {
+            slot = (slot + 1) & mask;
+        }
+        slot
+    }
+
+    fn intern(&mut self, node: Node) -> u32 {
+        let slot = self.slot(&node);
+        if self.unique[slot] != NOWHERE {
+            return self.unique[slot];
+        }
+        let index = self.nodes.len() as u32;
+        self.unique[slot] = index;
+        self.nodes.push(node);
+        if 2 * self.nodes.len() > self.unique.len() {
+            self.unique = vec![NOWHERE; 4 * self.unique.len()];
+            for index in 2..self.nodes.len() {
+                let slot = self.slot(&self.nodes[index]);
+                self.unique[slot] = index as u32;
+            }
+        }
+        index
+    }
+
+    /// The table of the attacks of both tables, which must share none. A knight's partners add up.
+    pub fn join(
+        &mut self,
+        [large, small]: [&Table; 2],
+        fates: &[Fate],
+        meter: &mut Meter<'_, '_>,
+    ) -> Result<Table, GaveUp> {
+        let expected = large.nodes.len() + small.nodes.len();
+        self.begin(expected);
+        self.sums.reset(expected);
+        self.maxima.reset(expected / 4);
+        let mut join = Join { shop: self, large: &large.nodes, small: &small.nodes, fates, meter };
+        let root = join.sum(large.root, small.root)?;
+        Ok(self.finish(root))
+    }
+}
+
+struct Join<'j, 'm, 'b> {
+    shop: &'j mut Workshop,
+    large: &'j [Node],
+    small: &'j [Node],
+    fates: &'j [Fate],
+    meter: &'j mut Meter<'m, 'b>,
+}
+
+impl Join<'_, '_, '_> {
+    fn step(&mut self) -> Result<(), GaveUp> {
+        if self.shop.sums.len + self.shop.maxima.len >= self.shop.most_steps {
+            return Err(GaveUp);
+        }
+        self.meter.charge(STEP_WORK)
+    }
+
+    /// Adds an edge of the large table to one of the small table.
+    #[inline(always)]
+    fn sum(&mut self, a: Edge, b: Edge) -> Result<Edge, GaveUp> {
+        if !a.is_possible() || !b.is_possible() {
+            return Ok(Edge::IMPOSSIBLE);
+        }
+        let key = u64::from(a.node) << 32 | u64::from(b.node);
+        let sum = match self.shop.sums.get(key) {
+            Some(known) => known,
+            None => self.new_sum(a.node, b.node, key)?,
+        };
+        Ok(sum.plus(a.gain + b.gain))
+    }
+
+    fn new_sum(&mut self, a: u32, b: u32, key: u64) -> Result<Edge, GaveUp> {
+        if a == END && b == END {
+            return Ok(Edge::ZERO);
+        }
+        let (first, second) = (&self.large[a as usize], &self.small[b as usize]);
+        let cell = first.cell.min(second.cell);
+        let (first, second) = (first.branches(a, cell), second.branches(b, cell));
+        let fate = self.fates[cell as usize];
+        let mut branches = [Edge::IMPOSSIBLE; STATES];
+        if fate.states & 1 << EMPTY != 0 {
+            branches[EMPTY] = self.sum(first[EMPTY], second[EMPTY])?;
+        }
+        for partners in (0..=2).filter(|&partners| fate.states & 1 << knight(partners) != 0) {
+            for own in 0..=partners {
+                let split = self.sum(first[knight(own)], second[knight(partners - own)])?;
+                branches[knight(partners)] = self.max(branches[knight(partners)], split)?;
+            }
+        }
+        self.step()?;
+        let sum = if fate.is_settled {
+            branches.into_iter().try_fold(Edge::IMPOSSIBLE, |best, edge| self.max(best, edge))?
+        } else {
+            self.shop.node(cell, branches)?
+        };
+        self.shop.sums.insert(key, sum);
+        Ok(sum)
+    }
+
+    /// The greater, state by state, of two edges of the new table.
+    #[inline(always)]
+    fn max(&mut self, a: Edge, b: Edge) -> Result<Edge, GaveUp> {
+        let (low, high) = if a.node < b.node { (a, b) } else { (b, a) };
+        if !low.is_possible() {
+            Ok(high)
+        } else if a.node == b.node {
+            Ok(Edge { node: a.node, gain: a.gain.max(b.gain) })
+        } else {
+            Ok(self.max_of_nodes(low.node, high.node, high.gain - low.gain)?.plus(low.gain))
+        }
+    }
+
+    fn max_of_nodes(&mut self, a: u32, b: u32, lead: i32) -> Result<Edge, GaveUp> {
+        let short_lead = i16::try_from(lead).map_err(|_| GaveUp)?;
+        let key = u64::from(a) << 40 | u64::from(b) << 16 | u64::from(short_lead as u16);
+        if let Some(known) = self.shop.maxima.get(key) {
+            return Ok(known);
+        }
+        let (first, second) = (&self.shop.nodes[a as usize], &self.shop.nodes[b as usize]);
+        let cell = first.cell.min(second.cell);
+        let (mut branches, second) = (first.branches(a, cell), second.branches(b, cell));
+        for (branch, other) in branches.iter_mut().zip(second) {
+            *branch = self.max(*branch, other.plus(lead))?;
+        }
+        self.step()?;
+        let max = self.shop.node(cell, branches)?;
+        self.shop.maxima.insert(key, max);
+        Ok(max)
+    }
+}

@@ -1,0 +1,65 @@
+//! One piece as a graph of attacks.
+
+use bivalent_rules::{Cell, Grid};
+
+use crate::reduce::{CLOSED, Needs, targets};
+
+/// The cells are numbered across the piece's shorter side first, the order of every diagram.
+pub(super) struct Graph {
+    cells: Vec<Cell>,
+    needs: Vec<u8>,
+    /// Where each cell's neighbours begin, and where the last one's end.
+    starts: Vec<u32>,
+    neighbours: Vec<u32>,
+    is_tall: bool,
+}
+
+impl Graph {
+    /// `numbers` is scratch space of the board's size.
+    pub fn new(mut cells: Vec<Cell>, needs: &Needs, numbers: &mut Grid<u32>) -> Self {
+        let span = |side: fn(&Cell) -> usize| {
+            cells.iter().map(side).max().unwrap_or(0) - cells.iter().map(side).min().unwrap_or(0)
+        };
+        let is_tall = span(|cell| cell.row) >= span(|cell| cell.column);
+        cells.sort_unstable_by_key(
+            |&Cell { row, column }| {
+                if is_tall { (column, row) } else { (row, column) }
+            },
+        );
+        cells.iter().zip(0..).for_each(|(&cell, number)| numbers[cell] = number);
+
+        let (mut starts, mut neighbours) = (vec![0], Vec::new());
+        for &cell in &cells {
+            let start = neighbours.len();
+            let open = targets(needs, cell).filter(|&target| needs[target] != CLOSED);
+            neighbours.extend(open.map(|target| numbers[target]));
+            neighbours[start..].sort_unstable();
+            starts.push(neighbours.len() as u32);
+        }
+        let needs = cells.iter().map(|&cell| needs[cell] as u8).collect();
+        Self { cells, needs, starts, neighbours, is_tall }
+    }
+
+    pub fn len(&self) -> usize {
+        self.cells.len()
+    }
+
+    pub fn on_board(&self, cell: usize) -> Cell {
+        self.cells[cell]
+    }
+
+    /// The cell's row or column, whichever runs along the piece's longer side.
+    pub fn along(&self, cell: usize) -> usize {
+        if self.is_tall { self.cells[cell].row } else { self.cells[cell].column }
+    }
+
+    pub fn need(&self, cell: usize) -> usize {
+        self.needs[cell].into()
+    }
+
+    /// In rising order.
+    pub fn neighbours(&self, cell: usize) -> impl Iterator<Item = usize> + Clone {
+        let range = self.starts[cell] as usize..self.starts[cell + 1] as usize;
+        self.neighbours[range].iter().map(|&neighbour| neighbour as usize)
+    }
+}

@@ -1,0 +1,44 @@
+//! What one attempt at a proof may spend.
+
+use crate::budget::Budget;
+
+/// About 0.2 ms.
+const WORK_BETWEEN_CHECKS: u64 = 1_000_000;
+
+/// The attempt ran out of time, work or memory, or was told to stop. It has proved nothing new.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct GaveUp;
+
+/// Charges the work of a proof to a budget, and ends the proof when the budget ends.
+pub(crate) struct Meter<'m, 'b> {
+    budget: &'m mut Budget<'b>,
+    /// Called at every check, so that a listener can hear of the progress.
+    pulse: &'m mut dyn FnMut(&Budget<'_>),
+    next_check: u64,
+}
+
+impl<'m, 'b> Meter<'m, 'b> {
+    pub fn new(budget: &'m mut Budget<'b>, pulse: &'m mut dyn FnMut(&Budget<'_>)) -> Self {
+        Self { budget, pulse, next_check: 0 }
+    }
+
+    #[inline]
+    pub fn charge(&mut self, work: u64) -> Result<(), GaveUp> {
+        self.budget.spend(work);
+        if self.budget.spent() < self.next_check { Ok(()) } else { self.check() }
+    }
+
+    #[cold]
+    fn check(&mut self) -> Result<(), GaveUp> {
+        if self.budget.is_over() {
+            return Err(GaveUp);
+        }
+        (self.pulse)(self.budget);
+        self.next_check = self.budget.spent() + WORK_BETWEEN_CHECKS;
+        Ok(())
+    }
+
+    pub fn spent(&self) -> u64 {
+        self.budget.spent()
+    }
+}
