@@ -3,5 +3,14 @@
 //!
 //! This crate is internal and may change in any release. Use the command `bivalent`.
 
+pub mod cases;
+mod grade;
+pub mod keep;
 pub mod process;
+pub mod program;
 pub mod protocol;
+pub mod records;
+pub mod report;
+pub mod run;
+pub mod run_file;
+pub mod session;

@@ -3,7 +3,9 @@
 mod arguments;
 mod console;
 mod drawing;
+mod judge;
 mod knights;
+mod report;
 mod tester;
 mod testlib;
 mod trees;
@@ -25,6 +27,10 @@ enum Command {
     /// Plant trees so that every tree has at least two trees beside it
     #[command(subcommand)]
     Trees(trees::Command),
+    /// Run a solver under limits, and give a verdict on each case
+    #[command(subcommand)]
+    Judge(judge::Command),
+    Report(report::Arguments),
     Tester(tester::Arguments),
     #[command(name = bivalent_judge::process::WARDEN_SUBCOMMAND, hide = true)]
     Warden,
@@ -35,6 +41,8 @@ impl Command {
         match self {
             Self::Knights(command) => command.run(),
             Self::Trees(command) => command.run(),
+            Self::Judge(command) => command.run(),
+            Self::Report(arguments) => report::run(arguments),
             Self::Tester(arguments) => tester::run(arguments),
             Self::Warden => bivalent_judge::process::serve().map(|()| ExitCode::SUCCESS),
         }

@@ -108,7 +108,11 @@ fn run(
     });
     let _open_input = streams::feed(stdin, task.input);
 
-    let deadline = task.limits.seconds.map_or(Duration::MAX, Duration::from_secs_f64);
+    let deadline = task
+        .limits
+        .seconds
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .unwrap_or(Duration::MAX);
     let max_bytes = task.limits.memory_mb.map_or(u64::MAX, |mb| mb.saturating_mul(MEGABYTE));
     let Some(time) = wait(&mut family, events, began, deadline, max_bytes) else {
         family.end()?;

@@ -1,0 +1,211 @@
+//! The best known knights scores: tab-separated tables with the columns `seed` and `record`, and
+//! optionally `bound`. Bivalent's own table also holds each placement.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::io::Read;
+
+use anyhow::{Context, bail, ensure};
+use bivalent_rules::Grid;
+use bivalent_rules::knights::{Placement, check, generate};
+
+use crate::process::MEGABYTE;
+
+const BUILT_IN: &str = include_str!("../records.tsv");
+const FORMAT: &str = "# bivalent-records ";
+const VERSION: &str = "1";
+const MAX_BYTES: u64 = 256 * MEGABYTE;
+const CELLS_PER_DIGIT: usize = 4;
+
+/// What is known of one seed.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Record {
+    /// The most knights that anyone has placed.
+    pub knights: u32,
+    /// No placement has more.
+    pub bound: Option<u32>,
+    /// The cells row by row, four to a hexadecimal digit, the first in its highest bit.
+    placement: Option<String>,
+}
+
+/// Records by seed. It displays as Bivalent's own table.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Records(BTreeMap<i64, Record>);
+
+impl Records {
+    /// Bivalent's own best results.
+    pub fn built_in() -> Self {
+        let mut records = Self::default();
+        records.read(BUILT_IN.as_bytes()).expect("a test reads the built-in table");
+        records
+    }
+
+    /// The record of a seed.
+    pub fn get(&self, seed: i64) -> Option<&Record> {
+        self.0.get(&seed)
+    }
+
+    /// Adds a table. A seed keeps its highest record and its lowest bound.
+    pub fn read(&mut self, input: impl Read) -> anyhow::Result<()> {
+        let mut bytes = Vec::new();
+        let length = input.take(MAX_BYTES).read_to_end(&mut bytes)? as u64;
+        ensure!(length < MAX_BYTES, "over {MAX_BYTES} bytes, the limit");
+        let mut columns = None;
+        let text = String::from_utf8_lossy(&bytes);
+        for (index, line) in text.trim_start_matches('\u{feff}').lines().enumerate() {
+            self.read_line(line, &mut columns).with_context(|| format!("line {}", index + 1))?;
+        }
+        ensure!(columns.is_some(), "it holds no table");
+        Ok(())
+    }
+
+    fn read_line(&mut self, line: &str, columns: &mut Option<Vec<String>>) -> anyhow::Result<()> {
+        if let Some(version) = line.strip_prefix(FORMAT).map(str::trim) {
+            ensure!(
+                version == VERSION,
+                "format version {version}, but this Bivalent reads {VERSION}"
+            );
+        }
+        let fields: Vec<_> =
+            line.split('\t').map(|field| field.trim().trim_matches('"').trim()).collect();
+        if fields[0].starts_with('#') || fields.iter().all(|field| field.is_empty()) {
+            return Ok(());
+        }
+        let Some(columns) = columns else {
+            let names: Vec<_> = fields.iter().map(|name| name.to_lowercase()).collect();
+            let once = |wanted| names.iter().filter(|&name| name == wanted).count() == 1;
+            ensure!(
+                once("seed") && once("record"),
+                "expected column names between tabs, with one `seed` and one `record`"
+            );
+            *columns = Some(names);
+            return Ok(());
+        };
+        let field = |wanted: &str| {
+            let column = columns.iter().position(|name| name == wanted)?;
+            fields.get(column).copied().filter(|field| !field.is_empty())
+        };
+        let seed = number(field("seed"), "seed")?;
+        let knights = number(field("record"), "record")?;
+        let bound = field("bound").map(|bound| number(Some(bound), "bound")).transpose()?;
+        self.merge(
+            seed,
+            Record { knights, bound, placement: field("placement").map(str::to_owned) },
+        )
+    }
+
+    fn merge(&mut self, seed: i64, new: Record) -> anyhow::Result<()> {
+        let old = self.0.get(&seed).unwrap_or(&new);
+        let bound = old.bound.into_iter().chain(new.bound).min();
+        let best = if new.knights > old.knights { &new } else { old };
+        if let Some(bound) = bound.filter(|&bound| bound < best.knights) {
+            bail!("seed {seed} has a record of {} but a bound of {bound}", best.knights);
+        }
+        let merged = Record { bound, ..best.clone() };
+        self.0.insert(seed, merged);
+        Ok(())
+    }
+
+    /// Checks a placement, and keeps it and the bound where they are better.
+    pub fn offer(
+        &mut self,
+        seed: i64,
+        placement: &Placement,
+        bound: Option<u32>,
+    ) -> anyhow::Result<()> {
+        let knights = check(&generate(seed)?.board, placement)? as u32;
+        let digit = |cells: &[bool]| {
+            let bits = cells.iter().enumerate().map(|(at, &knight)| u32::from(knight) << (3 - at));
+            char::from_digit(bits.sum(), 16)
+        };
+        let placement = placement.grid().values().chunks(CELLS_PER_DIGIT).map(digit).collect();
+        self.merge(seed, Record { knights, bound, placement })
+    }
+
+    /// The stored placement of a seed, unchecked.
+    pub fn placement(&self, seed: i64) -> Option<Placement> {
+        let board = generate(seed).ok()?.board;
+        let (text, cells) = (self.get(seed)?.placement.as_ref()?, board.height() * board.width());
+        let digits: Vec<_> = text.chars().map(|digit| digit.to_digit(16)).collect::<Option<_>>()?;
+        let bits = digits.iter().flat_map(|digit| [8, 4, 2, 1].map(|bit| digit & bit != 0));
+        (digits.len() == cells.div_ceil(CELLS_PER_DIGIT)).then(|| {
+            Placement::from_grid(Grid::from_values(board.width(), bits.take(cells).collect()))
+        })
+    }
+}
+
+fn number<T: std::str::FromStr>(field: Option<&str>, column: &str) -> anyhow::Result<T> {
+    let field = field.with_context(|| format!("the {column} is missing"))?;
+    // Tools that hold scores as floats write 15.0. But 1.000 may be a thousand.
+    let number = field.strip_suffix(".0").unwrap_or(field).parse().ok();
+    number.with_context(|| format!("the {column} is {field:?}, not a whole number"))
+}
+
+impl fmt::Display for Records {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(out, "{FORMAT}{VERSION}\nseed\trecord\tbound\tplacement")?;
+        self.0.iter().try_for_each(|(seed, Record { knights, bound, placement })| {
+            let bound = bound.map(|bound| bound.to_string()).unwrap_or_default();
+            writeln!(out, "{seed}\t{knights}\t{bound}\t{}", placement.as_deref().unwrap_or(""))
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(text: &str) -> anyhow::Result<Records> {
+        let mut records = Records::default();
+        records.read(text.as_bytes()).map(|()| records)
+    }
+
+    #[test]
+    fn every_built_in_record_passes_the_checker() {
+        let records = Records::built_in();
+        for seed in 1..=100 {
+            let Record { knights, bound, .. } = records.get(seed).unwrap();
+            let placement = records.placement(seed).unwrap();
+            assert_eq!(check(&generate(seed).unwrap().board, &placement), Ok(*knights as usize));
+            assert!(*knights <= bound.unwrap(), "seed {seed}");
+        }
+    }
+
+    #[test]
+    fn a_table_of_version_1_is_read_and_written() {
+        const SAMPLE: &str =
+            "# bivalent-records 1\nseed\trecord\tbound\tplacement\n1\t15\t15\t5518ac03080a0\n";
+        let stored = read(SAMPLE).unwrap();
+        let mut records = Records::default();
+        let empty = Placement::from_rows(&[".........."; 5]).unwrap();
+        records.offer(1, &empty, Some(15)).unwrap();
+        records.offer(1, &stored.placement(1).unwrap(), Some(20)).unwrap();
+        records.offer(1, &empty, None).unwrap();
+        assert_eq!(records.to_string(), SAMPLE);
+        assert!(
+            records.offer(1, &Placement::from_rows(&["KKKKKKKKKK"; 5]).unwrap(), None).is_err()
+        );
+        assert!(records.offer(1, &empty, Some(14)).is_err());
+    }
+
+    #[test]
+    fn a_table_may_be_saved_as_people_save_it() {
+        let saved = "\u{feff}# notes\r\n\r\nRecord \tp\t\"SEED\"\tbound\r\n7.0\t.1\t4\r\n\t\t\r\n 6\t\t4\t9";
+        assert_eq!(read(saved).unwrap(), read("seed\trecord\tbound\n4\t7\t9\n").unwrap());
+    }
+
+    #[test]
+    fn a_bad_table_is_refused_with_its_line() {
+        for (text, message) in [
+            ("", "it holds no table"),
+            ("seed,record\n", "line 1: expected column names"),
+            ("seed\trecord\n1\t1.000\n", "line 2: the record is \"1.000\""),
+            ("seed\trecord\n1\n", "line 2: the record is missing"),
+            ("seed\trecord\tbound\n1\t5\t4\n", "line 2: seed 1 has a record of 5"),
+            ("# bivalent-records 2\n", "line 1: format version 2"),
+        ] {
+            let error = format!("{:#}", read(text).unwrap_err());
+            assert!(error.starts_with(message), "{error}");
+        }
+    }
+}

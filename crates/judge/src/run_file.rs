@@ -1,0 +1,190 @@
+//! Run files: a header line, then one JSON line as each case ends.
+
+use std::fs::{self, File, OpenOptions, TryLockError};
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail, ensure};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::process::MEGABYTE;
+use crate::run::{Header, Judged, Problem};
+
+const FORMAT: &str = "bivalent-run";
+const VERSION: u64 = 1;
+/// Room for a header that names a hundred thousand programs.
+const MAX_LINE_BYTES: u64 = 64 * MEGABYTE;
+
+#[derive(Serialize)]
+struct Versioned<'a> {
+    format: &'a str,
+    version: u64,
+    #[serde(flatten)]
+    header: &'a Header,
+}
+
+/// A header and the results under it.
+#[derive(Debug)]
+#[allow(missing_docs)]
+pub struct Part {
+    pub header: Header,
+    pub results: Vec<Judged>,
+}
+
+#[derive(Default)]
+struct Contents {
+    parts: Vec<Part>,
+    /// The length without a last line that was cut short.
+    whole_bytes: u64,
+    lacks_newline: bool,
+}
+
+/// Reads a run file, or several that were concatenated. A last line cut short is left out.
+pub fn read(input: impl Read) -> anyhow::Result<Vec<Part>> {
+    let parts = contents(input)?.parts;
+    ensure!(!parts.is_empty(), "it holds no run");
+    Ok(parts)
+}
+
+fn contents(input: impl Read) -> anyhow::Result<Contents> {
+    let mut input = BufReader::new(input);
+    let mut contents = Contents::default();
+    let mut line = Vec::new();
+    for number in 1.. {
+        line.clear();
+        let length = input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line)? as u64;
+        ensure!(length < MAX_LINE_BYTES, "line {number}: over {MAX_LINE_BYTES} bytes, the limit");
+        if length == 0 {
+            break;
+        }
+        let text = String::from_utf8_lossy(&line);
+        let text = text.trim_start_matches('\u{feff}').trim();
+        let lacks_newline = !line.ends_with(b"\n");
+        match serde_json::from_str(text) {
+            Ok(value) => {
+                add(value, &mut contents.parts).with_context(|| format!("line {number}"))?
+            }
+            Err(_) if text.is_empty() => {}
+            Err(_) if lacks_newline && is_cut_short(text, &contents.parts) => break,
+            Err(_) => bail!("line {number}: not a line of a run file, which is one JSON object"),
+        }
+        contents.whole_bytes += length;
+        contents.lacks_newline = lacks_newline;
+    }
+    Ok(contents)
+}
+
+/// Whether a killed judge can have left `text`. Anything else is somebody's, and is not cut off.
+fn is_cut_short(text: &str, parts: &[Part]) -> bool {
+    let start = if parts.is_empty() { format!("{{\"format\":\"{FORMAT}\"") } else { "{".into() };
+    text.starts_with(&start) || start.starts_with(text)
+}
+
+fn add(value: Value, parts: &mut Vec<Part>) -> anyhow::Result<()> {
+    if value["format"] == FORMAT {
+        let version = &value["version"];
+        ensure!(*version == VERSION, "format version {version}, but this Bivalent reads {VERSION}");
+        parts.push(Part { header: Header::deserialize(value)?, results: Vec::new() });
+        return Ok(());
+    }
+    let part = parts.last_mut().context("not a run file: it does not begin with its format")?;
+    let result = Judged::deserialize(value)?;
+    ensure!(!result.is_accepted() || result.score >= 0, "an accepted case has a score below 0");
+    part.results.push(result);
+    Ok(())
+}
+
+/// A run file that is open for more results, and locked against other judges.
+pub struct RunFile {
+    file: File,
+    path: PathBuf,
+    /// We wrote the header and nothing else, so nothing is lost by removing it.
+    is_bare: bool,
+}
+
+impl RunFile {
+    /// Begins a run, or resumes the same run and returns its results so far.
+    pub fn open(path: &Path, header: &Header) -> anyhow::Result<(Self, Vec<Judged>)> {
+        Self::resume(path, header).with_context(|| path.display().to_string())
+    }
+
+    fn resume(path: &Path, header: &Header) -> anyhow::Result<(Self, Vec<Judged>)> {
+        fs::create_dir_all(path.parent().unwrap_or(path))?;
+        let file =
+            OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path)?;
+        let mut run = Self { file, path: path.to_owned(), is_bare: false };
+        if run.file.metadata()?.is_file() {
+            // Some network file systems have no locks; that is no reason to refuse them.
+            let is_taken = matches!(run.file.try_lock(), Err(TryLockError::WouldBlock));
+            ensure!(!is_taken, "another judge is writing it");
+            let Contents { mut parts, whole_bytes, lacks_newline } = contents(&run.file)?;
+            let earlier = parts.pop();
+            ensure!(parts.is_empty(), "it holds several runs, so none is resumed");
+            earlier.iter().try_for_each(|earlier| ensure_same(header, &earlier.header))?;
+            run.file.set_len(whole_bytes)?;
+            io::Seek::seek(&mut run.file, io::SeekFrom::End(0))?;
+            if lacks_newline {
+                run.file.write_all(b"\n")?;
+            }
+            match earlier {
+                Some(earlier) => return Ok((run, earlier.results)),
+                None => run.is_bare = true,
+            }
+        }
+        run.write_line(&Versioned { format: FORMAT, version: VERSION, header })?;
+        Ok((run, Vec::new()))
+    }
+
+    /// Stores a result.
+    pub fn append(&mut self, result: &Judged) -> anyhow::Result<()> {
+        self.is_bare = false;
+        self.write_line(result).with_context(|| format!("cannot write {}", self.path.display()))
+    }
+
+    fn write_line(&mut self, value: &impl Serialize) -> anyhow::Result<()> {
+        Ok(self.file.write_all((serde_json::to_string(value)? + "\n").as_bytes())?)
+    }
+
+    /// Ends a run that failed. If it never began, no file is left to stand in the next one's way.
+    pub fn abandon(self) {
+        if self.is_bare {
+            let _ = fs::remove_file(&self.path);
+        }
+    }
+}
+
+fn ensure_same(header: &Header, earlier: &Header) -> anyhow::Result<()> {
+    let shard = (header.shard != earlier.shard).then(|| "the shard".to_owned());
+    match header.setup.change_from(&earlier.setup).or(shard) {
+        Some(change) => bail!("cannot resume: {change} changed. Delete it, or name another file"),
+        None => Ok(()),
+    }
+}
+
+/// Claims the next numbered file in `folder`, and returns it with the latest one before it.
+pub fn next_numbered(
+    folder: &Path,
+    problem: Problem,
+) -> anyhow::Result<(PathBuf, Option<PathBuf>)> {
+    let prefix = format!("{problem}-");
+    let numbered = |entry: fs::DirEntry| {
+        let name = entry.file_name().into_string().ok()?;
+        let number: u32 = name.strip_prefix(&prefix)?.strip_suffix(".jsonl")?.parse().ok()?;
+        Some((u64::from(number), entry.path()))
+    };
+    let claim = || {
+        fs::create_dir_all(folder)?;
+        let latest = fs::read_dir(folder)?.flatten().filter_map(numbered).max();
+        let (mut number, previous) = latest.map_or((0, None), |(last, path)| (last, Some(path)));
+        loop {
+            number += 1;
+            let path = folder.join(format!("{prefix}{number:04}.jsonl"));
+            match File::create_new(&path) {
+                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+                created => return created.map(|_| (path, previous)),
+            }
+        }
+    };
+    claim().with_context(|| format!("cannot write in {}", folder.display()))
+}
