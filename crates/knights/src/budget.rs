@@ -5,11 +5,12 @@ use std::time::{Duration, Instant};
 
 use crate::options::StopRule;
 
-/// Work is counted in cell updates of the annealer. Other steps are charged by what they cost beside one.
+/// A unit of work is the annealer's update of one cell on all eight of its sheets. Other steps are
+/// charged by what they cost beside one.
 pub(crate) const WORK_PER_EFFORT: u64 = 1_000_000;
 
 /// On a processor of 2025 with AVX-512.
-const WORK_PER_NANOSECOND: u128 = 5;
+pub(crate) const WORK_PER_NANOSECOND: f64 = 5.0;
 
 pub(crate) struct Budget<'a> {
     began: Instant,
@@ -59,11 +60,16 @@ impl<'a> Budget<'a> {
     /// The work that is left, or that the time left is worth. Given an effort, it never depends on
     /// the clock.
     pub fn work_left(&self) -> u64 {
+        self.work_left_at(WORK_PER_NANOSECOND)
+    }
+
+    /// As [`Self::work_left`], for a caller that has measured its own speed.
+    pub fn work_left_at(&self, work_per_nanosecond: f64) -> u64 {
         match (self.work, self.time) {
             (Some(work), _) => work.saturating_sub(self.spent),
             (None, Some(time)) => {
                 let nanoseconds = time.saturating_sub(self.elapsed()).as_nanos();
-                u64::try_from(nanoseconds * WORK_PER_NANOSECOND).unwrap_or(u64::MAX)
+                (nanoseconds as f64 * work_per_nanosecond) as u64
             }
             (None, None) => u64::MAX,
         }

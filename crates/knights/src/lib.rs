@@ -14,5 +14,7 @@ mod solve;
 
 pub use backend::Backend;
 pub use options::{MAX_THREADS, Options};
+#[cfg(feature = "tuning")]
+pub use search::tuning::retune;
 pub use solution::{Progress, Solution, SolveError};
 pub use solve::solve;

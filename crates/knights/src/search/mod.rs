@@ -1,13 +1,31 @@
-//! The heuristic search.
+//! The heuristic search. `docs/knights.md` tells how it works.
+
+mod anneal;
+mod batch;
+mod crew;
+mod draft;
+mod evolve;
+mod field;
+mod fuse;
+mod kernel;
+mod random;
+mod reheat;
+mod repair;
+mod run;
+pub(crate) mod tuning;
 
 use bivalent_rules::Grid;
 
+use self::crew::Crew;
+use self::draft::Draft;
+use self::field::Field;
+use self::run::Run;
+use self::tuning::Tuning;
 use crate::Backend;
 use crate::budget::Budget;
-use crate::reduce::{Needs, targets};
+use crate::reduce::Needs;
 
 /// What to search.
-#[expect(dead_code)]
 pub(crate) struct Task<'a> {
     pub needs: &'a Needs,
     /// Need not be valid. Its knights on closed cells are ignored.
@@ -28,18 +46,21 @@ pub(crate) fn improve(
     budget: &mut Budget<'_>,
     report: &mut Report<'_>,
 ) -> Grid<bool> {
-    let needs = task.needs;
-    let mut knights = Grid::from_fn(needs.height(), needs.width(), |_| false);
-    let mut count = 0;
-    for cell in needs.cells() {
-        if needs[cell] == 0 && !targets(needs, cell).any(|target| knights[target]) {
-            knights[cell] = true;
-            count += 1;
+    let field = Field::new(task.needs);
+    let crew = &mut Crew::new(task.backend, task.threads, task.rng, Tuning::current());
+    let watch = &mut |budget: &Budget<'_>, best: &Draft| {
+        report(budget, best.knights, &|| field.to_grid(&best.cells));
+        best.knights >= task.enough
+    };
+    let mut run = Run { crew, field: &field, best: Draft::empty(&field), watch };
+    if let Some(start) = task.start {
+        let start = Draft::from_grid(&field, start);
+        if start.faults == 0 {
+            run.best = start.clone();
         }
+        budget.share(0.25, |budget| run.refine(start, budget));
     }
-    budget.spend(1);
-    if !budget.is_over() {
-        report(budget, count, &|| knights.clone());
-    }
-    knights
+    budget.share(run.crew.tuning.first_share, |budget| run.afresh(budget));
+    run.afresh(budget);
+    field.to_grid(&run.best.cells)
 }

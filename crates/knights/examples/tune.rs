@@ -1,0 +1,63 @@
+//! Paired experiments on the search's parameters.
+//!
+//! ```text
+//! cargo run --release -p bivalent-knights --features tuning --example tune -- \
+//!     EFFORT SEED,SEED,... TRIAL...
+//! ```
+//!
+//! A trial is a list of changes to the table in `src/search/tuning.rs`, such as
+//! `fault_price=5,threads=2`; the empty one is the default. Each trial solves the same boards with
+//! the same effort. It prints its contest score against the first trial, with a 95% confidence
+//! interval, the seconds that a board took, and the knights on each board.
+
+use std::error::Error;
+use std::time::Instant;
+
+use bivalent_knights::{Options, retune, solve};
+use bivalent_rules::knights::{Board, generate};
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let [effort, seeds, trials @ ..] = &arguments[..] else {
+        return Err("expected EFFORT SEED,SEED,... TRIAL...".into());
+    };
+    let mut boards = Vec::new();
+    for seed in seeds.split(',') {
+        boards.push(generate(seed.parse::<i64>()?)?.board);
+    }
+    let mut first = None;
+    for trial in trials {
+        let began = Instant::now();
+        let knights = run(trial, &boards, effort.parse()?)?;
+        let seconds = began.elapsed().as_secs_f64() / boards.len() as f64;
+        let first = first.get_or_insert(knights.clone());
+        let (score, margin) = compare(&knights, first);
+        println!("{score:9.0} ± {margin:5.0}  {seconds:.2} s  {trial}  {knights:?}");
+    }
+    Ok(())
+}
+
+fn run(trial: &str, boards: &[Board], mut effort: u64) -> Result<Vec<usize>, Box<dyn Error>> {
+    let (mut changes, mut rng, mut threads) = (Vec::new(), 1, 1);
+    for change in trial.split(',').filter(|change| !change.is_empty()) {
+        match change.split_once('=').ok_or("expected NAME=VALUE")? {
+            ("rng", value) => rng = value.parse()?,
+            ("threads", value) => threads = value.parse()?,
+            ("effort", value) => effort = value.parse()?,
+            (name, value) => changes.push((name, value.parse()?)),
+        }
+    }
+    retune(&changes).map_err(|name| format!("no parameter is called {name}"))?;
+    let options = || Options::new().effort(effort).rng(rng).threads(threads);
+    boards.iter().map(|board| Ok(solve(board, options())?.knights)).collect()
+}
+
+/// The mean squared ratio in millionths, and half the width of its confidence interval.
+fn compare(knights: &[usize], reference: &[usize]) -> (f64, f64) {
+    let score = |(&ours, &theirs): (&usize, &usize)| 1e6 * (ours as f64 / theirs as f64).powi(2);
+    let scores: Vec<f64> = knights.iter().zip(reference).map(score).collect();
+    let count = scores.len() as f64;
+    let mean = scores.iter().sum::<f64>() / count;
+    let variance = scores.iter().map(|score| (score - mean).powi(2)).sum::<f64>() / (count - 1.0);
+    (mean, 2.0 * (variance / count).sqrt())
+}

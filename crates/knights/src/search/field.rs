@@ -1,0 +1,100 @@
+//! The board as the search sees it: one padded array, in which a knight's move is a fixed offset.
+
+use bivalent_rules::{Cell, Grid};
+
+use super::kernel::stride_for;
+use super::random::Random;
+use crate::reduce::{CLOSED, MOVES, Needs};
+
+/// Closed cells around the board, so that no move leaves the array or wraps to another row.
+const MARGIN: usize = 2;
+
+pub(super) struct Field {
+    pub height: usize,
+    pub width: usize,
+    stride: usize,
+    moves: [isize; 8],
+    pub needs: Vec<i8>,
+}
+
+/// A rectangle of the board.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub(super) struct Window {
+    pub top: usize,
+    pub left: usize,
+    pub shape: Shape,
+}
+
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub(super) struct Shape {
+    pub height: usize,
+    pub width: usize,
+}
+
+impl Shape {
+    pub fn area(self) -> usize {
+        self.height * self.width
+    }
+}
+
+impl Field {
+    pub fn new(board: &Needs) -> Self {
+        let (height, width) = (board.height(), board.width());
+        let stride = width + MARGIN;
+        let moves = MOVES.map(|(down, right)| down * stride as isize + right);
+        let needs = vec![CLOSED; (height + 2 * MARGIN) * stride + 2 * MARGIN];
+        let mut field = Self { height, width, stride, moves, needs };
+        for (row, needs) in board.rows().enumerate() {
+            let first = field.index(Cell { row, column: 0 });
+            field.needs[first..first + width].copy_from_slice(needs);
+        }
+        field
+    }
+
+    pub fn index(&self, cell: Cell) -> usize {
+        (cell.row + MARGIN) * self.stride + cell.column + MARGIN
+    }
+
+    pub fn cell(&self, index: usize) -> Cell {
+        Cell {
+            row: (index - MARGIN) / self.stride - MARGIN,
+            column: (index - MARGIN) % self.stride,
+        }
+    }
+
+    #[inline]
+    pub fn targets(&self, index: usize) -> [usize; 8] {
+        self.moves.map(|offset| index.wrapping_add_signed(offset))
+    }
+
+    pub fn whole(&self) -> Window {
+        Window { top: 0, left: 0, shape: Shape { height: self.height, width: self.width } }
+    }
+
+    /// The indices of each row of a window.
+    pub fn rows(&self, window: Window) -> impl Iterator<Item = std::ops::Range<usize>> + use<> {
+        let Window { top, left, shape } = window;
+        let (first, stride) = (self.index(Cell { row: top, column: left }), self.stride);
+        (0..shape.height).map(move |row| first + row * stride..first + row * stride + shape.width)
+    }
+
+    /// The window of this shape, which must fit the board, whose middle is nearest to `centre`.
+    pub fn window_at(&self, centre: Cell, shape: Shape) -> Window {
+        let top = centre.row.saturating_sub(shape.height / 2).min(self.height - shape.height);
+        let left = centre.column.saturating_sub(shape.width / 2).min(self.width - shape.width);
+        Window { top, left, shape }
+    }
+
+    /// A shape that fits the board, of about `side` squared cells, that wastes no room on a sheet.
+    pub fn shape_near(&self, side: f64, random: &mut Random) -> Shape {
+        let area = (side * side) as usize;
+        let height = ((side * random.between(0.75, 1.33)) as usize).min(self.height);
+        let width = (stride_for(area / height - 2) - 2).min(self.width);
+        Shape { height: (area / width).min(self.height), width }
+    }
+
+    pub fn to_grid(&self, knights: &[u8]) -> Grid<bool> {
+        let cells = self.rows(self.whole()).flat_map(|row| &knights[row]);
+        Grid::from_values(self.width, cells.map(|&knight| knight != 0).collect())
+    }
+}

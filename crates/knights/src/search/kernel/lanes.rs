@@ -1,0 +1,217 @@
+//! The vector back ends: a few bitwise operations on 64-bit words.
+#![allow(unsafe_code)]
+
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
+use super::sweep::{Job, sweep};
+use crate::Backend;
+
+/// Some words, side by side. Holding a value proves that the processor has the instructions.
+pub(super) trait Lanes:
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
+{
+    const WORDS: usize;
+
+    /// # Safety
+    /// The processor has the back end, and `from` points to `WORDS` words, aligned or not.
+    #[inline(always)]
+    unsafe fn load(from: *const u64) -> Self {
+        // SAFETY: every back end is `WORDS` plain words, and the caller vouches for the pointer.
+        unsafe { from.cast::<Self>().read_unaligned() }
+    }
+
+    /// # Safety
+    /// `to` points to `WORDS` writable words.
+    #[inline(always)]
+    unsafe fn store(self, to: *mut u64) {
+        // SAFETY: as for `load`.
+        unsafe { to.cast::<Self>().write_unaligned(self) }
+    }
+
+    /// Rotates each word left, by less than 64.
+    fn rotate(self, bits: u64) -> Self;
+
+    #[inline(always)]
+    fn select(self, if_set: Self, if_clear: Self) -> Self {
+        if_clear ^ (self & (if_set ^ if_clear))
+    }
+
+    #[inline(always)]
+    fn parity(self, second: Self, third: Self) -> Self {
+        self ^ second ^ third
+    }
+
+    #[inline(always)]
+    fn majority(self, second: Self, third: Self) -> Self {
+        (self & second) | (third & (self ^ second))
+    }
+
+    /// Where `first` and `second` differ and `first` equals `self`.
+    #[inline(always)]
+    fn sides_with(self, first: Self, second: Self) -> Self {
+        (first ^ second) & (self ^ second)
+    }
+}
+
+pub(super) fn sweep_on(backend: Backend, job: Job<'_>) {
+    assert!(backend.is_available());
+    // SAFETY: the processor has the back end, as just checked.
+    unsafe {
+        match backend {
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx512 => x86::sweep_avx512(job),
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx2 => x86::sweep_avx2(job),
+            #[cfg(target_arch = "aarch64")]
+            Backend::Neon => sweep::<arm::Neon>(job),
+            _ => sweep::<u64>(job),
+        }
+    }
+}
+
+impl Lanes for u64 {
+    const WORDS: usize = 1;
+
+    #[inline(always)]
+    fn rotate(self, bits: u64) -> Self {
+        self.rotate_left(bits as u32)
+    }
+}
+
+/// Gives a wrapped vector type its operators.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+macro_rules! operators {
+    ($name:ident, $and:ident, $or:ident, $xor:ident, $ones:expr) => {
+        operators!(@binary $name, BitAnd, bitand, $and);
+        operators!(@binary $name, BitOr, bitor, $or);
+        operators!(@binary $name, BitXor, bitxor, $xor);
+        impl Not for $name {
+            type Output = Self;
+            #[inline(always)]
+            fn not(self) -> Self {
+                // SAFETY: `self` proves that the processor has the instruction.
+                self ^ Self(unsafe { $ones })
+            }
+        }
+    };
+    (@binary $name:ident, $operator:ident, $method:ident, $instruction:ident) => {
+        impl $operator for $name {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                // SAFETY: `self` proves that the processor has the instruction.
+                Self(unsafe { $instruction(self.0, other.0) })
+            }
+        }
+    };
+}
+
+#[cfg(target_arch = "x86_64")]
+mod x86 {
+    use std::arch::x86_64::*;
+
+    use super::*;
+
+    #[derive(Clone, Copy)]
+    #[repr(transparent)]
+    struct Avx512(__m512i);
+    operators!(Avx512, _mm512_and_si512, _mm512_or_si512, _mm512_xor_si512, _mm512_set1_epi64(-1));
+
+    impl Avx512 {
+        #[inline(always)]
+        fn by_truth_table<const TABLE: i32>(self, second: Self, third: Self) -> Self {
+            // SAFETY: `self` proves that the processor has the instruction.
+            Self(unsafe { _mm512_ternarylogic_epi64::<TABLE>(self.0, second.0, third.0) })
+        }
+    }
+
+    impl Lanes for Avx512 {
+        const WORDS: usize = 8;
+
+        #[inline(always)]
+        fn rotate(self, bits: u64) -> Self {
+            // SAFETY: `self` proves that the processor has the instructions.
+            Self(unsafe { _mm512_rolv_epi64(self.0, _mm512_set1_epi64(bits as i64)) })
+        }
+
+        #[inline(always)]
+        fn select(self, if_set: Self, if_clear: Self) -> Self {
+            self.by_truth_table::<0xCA>(if_set, if_clear)
+        }
+
+        #[inline(always)]
+        fn parity(self, second: Self, third: Self) -> Self {
+            self.by_truth_table::<0x96>(second, third)
+        }
+
+        #[inline(always)]
+        fn majority(self, second: Self, third: Self) -> Self {
+            self.by_truth_table::<0xE8>(second, third)
+        }
+
+        #[inline(always)]
+        fn sides_with(self, first: Self, second: Self) -> Self {
+            self.by_truth_table::<0x42>(first, second)
+        }
+    }
+
+    #[derive(Clone, Copy)]
+    #[repr(transparent)]
+    struct Avx2(__m256i);
+    operators!(Avx2, _mm256_and_si256, _mm256_or_si256, _mm256_xor_si256, _mm256_set1_epi64x(-1));
+
+    impl Lanes for Avx2 {
+        const WORDS: usize = 4;
+
+        #[inline(always)]
+        fn rotate(self, bits: u64) -> Self {
+            // SAFETY: `self` proves that the processor has the instructions.
+            unsafe {
+                let left = _mm256_set1_epi64x(bits as i64);
+                let right = _mm256_sub_epi64(_mm256_set1_epi64x(64), left);
+                Self(_mm256_sllv_epi64(self.0, left)) | Self(_mm256_srlv_epi64(self.0, right))
+            }
+        }
+    }
+
+    #[target_feature(enable = "avx512f")]
+    pub fn sweep_avx512(job: Job<'_>) {
+        // SAFETY: this function runs only with the feature.
+        unsafe { sweep::<Avx512>(job) }
+    }
+
+    #[target_feature(enable = "avx2")]
+    pub fn sweep_avx2(job: Job<'_>) {
+        // SAFETY: this function runs only with the feature.
+        unsafe { sweep::<Avx2>(job) }
+    }
+}
+
+#[cfg(target_arch = "aarch64")]
+mod arm {
+    use std::arch::aarch64::*;
+
+    use super::*;
+
+    #[derive(Clone, Copy)]
+    #[repr(transparent)]
+    pub struct Neon(uint64x2_t);
+    operators!(Neon, vandq_u64, vorrq_u64, veorq_u64, vdupq_n_u64(!0));
+
+    impl Lanes for Neon {
+        const WORDS: usize = 2;
+
+        #[inline(always)]
+        fn rotate(self, bits: u64) -> Self {
+            // SAFETY: `self` proves that the processor has the instructions.
+            let shifted = |by: i64| Self(unsafe { vshlq_u64(self.0, vdupq_n_s64(by)) });
+            shifted(bits as i64) | shifted(bits as i64 - 64)
+        }
+
+        #[inline(always)]
+        fn select(self, if_set: Self, if_clear: Self) -> Self {
+            // SAFETY: `self` proves that the processor has the instruction.
+            Self(unsafe { vbslq_u64(self.0, if_set.0, if_clear.0) })
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! The search's random numbers: the same on every machine, and cheap enough for the inner loop.
+
+/// SplitMix64.
+#[derive(Clone)]
+pub(super) struct Random(u64);
+
+impl Random {
+    pub fn new(seed: u64) -> Self {
+        Self(Self(seed).next())
+    }
+
+    #[inline(always)]
+    pub fn next(&mut self) -> u64 {
+        self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
+        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
+        mixed ^ mixed >> 31
+    }
+
+    pub fn below(&mut self, bound: usize) -> usize {
+        (((self.next() >> 32) * bound as u64) >> 32) as usize
+    }
+
+    /// Falls off like an exponential with a mean near 1, but needs no platform's logarithm.
+    pub fn tail(&mut self) -> f64 {
+        let halvings = self.next().leading_zeros();
+        (f64::from(halvings) + self.between(0.0, 1.0)) / 1.5
+    }
+
+    pub fn between(&mut self, low: f64, high: f64) -> f64 {
+        low + (high - low) * ((self.next() >> 11) as f64 / (1u64 << 53) as f64)
+    }
+}
