@@ -64,6 +64,7 @@ fn a_bad_file_is_refused() {
         (&b""[..], "line 1: expected the number of cases, but the file ends"),
         (b"2 2\n..\n..\n", "line 1: expected the number of cases, but found \"2 2\""),
         (b"0\n1 1\n.\n", "line 2: expected nothing more, as the number of cases is 0"),
+        (b"1\r1 1\r.\r", "line 1: lines end in CR alone"),
         (b"\xff\xfe1\0\n\0", "line 1: the file is UTF-16"),
     ] {
         let (status, _, error) = run(trees("solve").write_stdin(input));

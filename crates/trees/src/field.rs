@@ -68,10 +68,12 @@ impl Field {
         let stride = self.stride();
         self.planted.clone_from(&self.open);
         self.backend.peel(&mut self.planted, stride);
-        let lost = self.given.iter().zip(&self.planted).map(|(given, planted)| given & !planted);
-        let Some((word, trees)) = lost.enumerate().find(|&(_, trees)| trees != 0) else {
+        let lost = || self.given.iter().zip(&self.planted).map(|(given, kept)| given & !kept);
+        // With no early exit, the usual case compiles to vector code.
+        if lost().fold(0, |any, trees| any | trees) == 0 {
             return Ok(());
-        };
+        }
+        let (word, trees) = lost().enumerate().find(|&(_, trees)| trees != 0).expect("one is lost");
         let word = word - margin(stride);
         let column = word % stride * WORD + trees.trailing_zeros() as usize;
         Err(Impossible { tree: Cell { row: word / stride, column } })

@@ -92,6 +92,9 @@ impl<R: Read> Lines<R> {
             if self.number == 1 && matches!(self.line[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
                 return Err(self.error("the file is UTF-16: save it as UTF-8 or ASCII"));
             }
+            if self.line.trim_ascii().contains(&b'\r') {
+                return Err(self.error("lines end in CR alone: save the file with LF or CRLF"));
+            }
             if self.line.len() > MAX_LINE_BYTES {
                 return Err(self.error(format!("a line of over {MAX_LINE_BYTES} bytes, the limit")));
             }
