@@ -4,7 +4,7 @@
 //! [`margin`] of clear words lies before the first row and after the last, so no edge is special.
 //!
 //! Sweeps remove the many short dead ends, a vector of cells at a time. Walks then follow the few
-//! long ones. There is a fixed most of sweeps, and each step of a walk removes a cell, so the time
+//! long ones. The sweeps are bounded in number, and each step of a walk removes a cell, so the time
 //! is linear in the cells on any grid.
 
 use crate::backend::WORD;
