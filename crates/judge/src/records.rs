@@ -51,8 +51,8 @@ impl Records {
         let length = input.take(MAX_BYTES).read_to_end(&mut bytes)? as u64;
         ensure!(length < MAX_BYTES, "over {MAX_BYTES} bytes, the limit");
         let mut columns = None;
-        let text = String::from_utf8_lossy(&bytes);
-        for (index, line) in text.trim_start_matches('\u{feff}').lines().enumerate() {
+        let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
+        for (index, line) in text.trim_start_matches('\u{feff}').split(['\n', '\r']).enumerate() {
             self.read_line(line, &mut columns).with_context(|| format!("line {}", index + 1))?;
         }
         ensure!(columns.is_some(), "it holds no table");
@@ -190,7 +190,8 @@ mod tests {
 
     #[test]
     fn a_table_may_be_saved_as_people_save_it() {
-        let saved = "\u{feff}# notes\r\n\r\nRecord \tp\t\"SEED\"\tbound\r\n7.0\t.1\t4\r\n\t\t\r\n 6\t\t4\t9";
+        let saved =
+            "\u{feff}# notes\r\n\r\nRecord \tp\t\"SEED\"\tbound\r\n7.0\t.1\t4\r\t\t\r\n 6\t\t4\t9";
         assert_eq!(read(saved).unwrap(), read("seed\trecord\tbound\n4\t7\t9\n").unwrap());
     }
 
