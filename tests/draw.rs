@@ -14,9 +14,16 @@ struct Desk(TempDir);
 impl Desk {
     fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        for (name, text) in
-            [("board", "3\n....\n.P..\n...."), ("knights", "KKK.\nK.K.\nKK.."), ("small", "K")]
-        {
+        for (name, text) in [
+            ("board", "3\n....\n.P..\n...."),
+            ("knights", "KKK.\nK.K.\nKK.."),
+            ("small", "K"),
+            ("cases", "3\n2 2\n^.\n..\n1 3\n.^.\n2 3\n^..\n..."),
+            (
+                "answers",
+                "Case #1: Possible\n^^\n^^\nCase #2: Impossible\nCase #3: Possible\n^^^\n^^.",
+            ),
+        ] {
             let saved = format!("\u{feff}{}", text.replace('\n', "\r\n"));
             fs::write(folder.path().join(name), saved).unwrap();
         }
@@ -85,4 +92,32 @@ fn a_knights_mistake_is_named() {
     desk.refuses("knights draw knights board -o picture.png", "knights: line 1");
     desk.refuses("knights draw board --cell 0 -o picture.png", "1..=256");
     assert!(!desk.0.path().join("picture.png").exists());
+}
+
+#[test]
+fn the_case_asked_for_is_drawn_with_its_fault() {
+    let desk = Desk::new();
+    let lonely = "The answer is wrong: row 1, column 3: a lonely tree, with fewer than two trees beside it\n";
+    for (case, title, note) in [
+        (1, "Trees: 2 x 2.<", ""),
+        (2, "Trees: 1 x 3. Fault: row 1, column 2.<", ""),
+        (3, "Trees: 2 x 3. Fault: row 1, column 3.<", lonely),
+    ] {
+        desk.run(&format!("trees draw cases answers --case {case} -o picture.svg"))
+            .success()
+            .stderr(note);
+        assert!(desk.text("picture.svg").contains(title), "case {case}");
+    }
+    desk.run("trees draw cases -o picture.png").success();
+    assert_eq!(desk.pixels("picture.png"), [96, 96]);
+}
+
+#[test]
+fn a_trees_mistake_is_named() {
+    let desk = Desk::new();
+    desk.refuses("trees draw cases --case 4 -o picture.png", "there is no case 4: cases has 3");
+    desk.refuses("trees draw cases --case 0 -o picture.png", "--case");
+    desk.refuses("trees draw cases board -o picture.png", "board: case 1");
+    desk.refuses("trees draw answers -o picture.png", "answers: line 1");
+    desk.refuses("trees draw - - -o picture.png", "only one file");
 }

@@ -32,10 +32,6 @@ impl PictureFile {
     }
 }
 
-pub fn cell_pixels() -> RangedU64ValueParser<usize> {
-    (1..=MAX_CELL as u64).into()
-}
-
 /// The flags of both `draw` commands.
 #[derive(clap::Args)]
 pub struct Drawing {
@@ -43,7 +39,7 @@ pub struct Drawing {
     #[arg(short, long, value_name = "FILE", value_parser = PictureFile::parser())]
     pub out: PictureFile,
     /// The side of a cell [default: up to 48, to fit 2000 pixels]
-    #[arg(long, value_name = "PIXELS", value_parser = cell_pixels())]
+    #[arg(long, value_name = "PIXELS", value_parser = RangedU64ValueParser::<usize>::from(1..=MAX_CELL as u64))]
     cell: Option<usize>,
     /// Draw squares in place of shapes
     #[arg(long)]

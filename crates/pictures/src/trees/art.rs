@@ -18,7 +18,7 @@ const SHADE: Colour = Colour([0, 0, 0, 36]);
 pub(super) struct Palette {
     pub ground: [Colour; 2],
     /// Joins trees that are friends.
-    pub path: Colour,
+    pub meadow: Colour,
     barren: Colour,
     rock: Colour,
     trunk: Colour,
@@ -31,7 +31,7 @@ pub(super) struct Palette {
 
 const LIGHT: Palette = Palette {
     ground: [Colour::hex(0xfbf8f1), Colour::hex(0xf5f0e4)],
-    path: Colour::hex(0xdcebc0),
+    meadow: Colour::hex(0xe2efc8),
     barren: Colour::hex(0xe3c9a0),
     rock: Colour::hex(0xa5a7ad),
     trunk: Colour::hex(0x8a6240),
@@ -44,7 +44,7 @@ const LIGHT: Palette = Palette {
 
 const DARK: Palette = Palette {
     ground: [Colour::hex(0x1d222c), Colour::hex(0x191e27)],
-    path: Colour::hex(0x263a2c),
+    meadow: Colour::hex(0x22342a),
     barren: Colour::hex(0x5c4a33),
     rock: Colour::hex(0x646d7e),
     trunk: Colour::hex(0x9c7552),

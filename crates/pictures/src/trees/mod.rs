@@ -39,7 +39,7 @@ pub fn draw(
     } else if style.plain {
         (palette.ground, Mark::ALL.map(|mark| palette.plain(mark)))
     } else {
-        layers.push(friendships(Rc::clone(&marks), palette.path));
+        layers.push(friendships(Rc::clone(&marks), palette.meadow));
         (palette.ground, Mark::ALL.map(|mark| palette.shaped(mark)))
     };
     let stamp =
@@ -50,10 +50,10 @@ pub fn draw(
     Ok(Picture { title: format!("Trees: {size}.{fault}"), height, width, cell, ground, layers })
 }
 
-/// A path between each two trees that stand side by side.
+/// Grass between each two trees that stand side by side, so that friends share one meadow.
 fn friendships(marks: Rc<Grid<Mark>>, colour: Colour) -> Layer<'static> {
     let paths = ["M50 50h100", "M50 50v100", "M50 150V50h100"];
-    let stamps = paths.map(|path| vec![Shape::stroke(path, colour, 44.0)]).into();
+    let stamps = paths.map(|path| vec![Shape::stroke(path, colour, UNITS)]).into();
     Layer::of_cells(stamps, marks.width(), move |Cell { row, column }| {
         let tree = |row, column| {
             row < marks.height() && column < marks.width() && marks[Cell { row, column }].is_tree()

@@ -1,6 +1,7 @@
 //! `bivalent trees`.
 
 mod check;
+mod draw;
 mod generate;
 mod solve;
 
@@ -12,6 +13,7 @@ pub enum Command {
     Solve(solve::Arguments),
     Generate(generate::Arguments),
     Check(check::Arguments),
+    Draw(draw::Arguments),
 }
 
 impl Command {
@@ -20,6 +22,7 @@ impl Command {
             Self::Solve(arguments) => solve::run(arguments),
             Self::Generate(arguments) => generate::run(arguments),
             Self::Check(arguments) => check::run(arguments),
+            Self::Draw(arguments) => draw::run(arguments),
         }
     }
 }
