@@ -80,3 +80,20 @@ fn a_mistake_of_the_user_gets_no_score() {
         test("", &flags).code(2).stdout("");
     }
 }
+
+#[test]
+fn save_draws_the_seed_even_without_a_page() {
+    let folder = tempfile::tempdir().unwrap();
+    let saved = |flags: &[&str]| {
+        let mut command = cargo_bin_cmd!("bivalent");
+        command
+            .current_dir(&folder)
+            .args(["tester", "-novis", "-save", "-seed", "2", "-exec", "true"]);
+        command.args(flags).assert().success();
+        fs::read(folder.path().join("2.png")).unwrap()
+    };
+    let picture = saved(&["-size", "7"]);
+    assert_eq!(picture[16..20], (55 * 7_u32).to_be_bytes());
+    assert_ne!(picture, saved(&["-size", "7", "-plain"]));
+    test("", &["-size", "257"]).code(2).stdout("");
+}

@@ -5,6 +5,7 @@ mod console;
 mod drawing;
 mod judge;
 mod knights;
+mod play;
 mod report;
 mod tester;
 mod testlib;
@@ -31,6 +32,7 @@ enum Command {
     #[command(subcommand)]
     Judge(judge::Command),
     Report(report::Arguments),
+    Play(play::Arguments),
     Tester(tester::Arguments),
     #[command(name = bivalent_judge::process::WARDEN_SUBCOMMAND, hide = true)]
     Warden,
@@ -43,6 +45,7 @@ impl Command {
             Self::Trees(command) => command.run(),
             Self::Judge(command) => command.run(),
             Self::Report(arguments) => report::run(arguments),
+            Self::Play(arguments) => play::run(arguments),
             Self::Tester(arguments) => tester::run(arguments),
             Self::Warden => bivalent_judge::process::serve().map(|()| ExitCode::SUCCESS),
         }

@@ -8,18 +8,29 @@ use bivalent::Cell;
 use bivalent::knights::{Board, Generated, Placement, check, generate};
 use bivalent_judge::process::{Input, Limits, MEGABYTE, Task, Warden, Whole};
 use bivalent_judge::protocol::{Flaw, read_answer};
+use bivalent_pictures::knights::draw;
+use bivalent_pictures::{Format, MAX_CELL, Style};
+use bivalent_play::{Purpose, Session};
 
 use crate::console;
+use crate::drawing::PictureFile;
+use crate::play::Browser;
 
 /// Test a knights solver on one seed, as the contest's Java tester does
 #[derive(clap::Args)]
 #[command(
-    override_usage = "bivalent tester [-seed N] -exec COMMAND [-novis] [-debug]",
+    override_usage = "bivalent tester [-seed N] [-exec COMMAND] [FLAGS]",
     after_help = "\
 Flags:
   -seed N        The contest's seed [default: 1]
   -exec COMMAND  The solver. It is split at spaces, and no shell reads it
-  -novis         Show nothing but the score
+  -novis         Print the score, and show no page
+  -manual        Place knights on the page, then press Ready [default without -exec]
+  -save          Draw the result in SEED.png
+  -size PIXELS   The side of a cell, on the page and in the picture
+  -plain         Draw squares in place of pieces
+  -port N        The page's port on 127.0.0.1 [default: any free one]
+  -noopen        Print the page's address, and open no browser
   -debug         Print the size, the chance of a pawn and the board
 
 No limit is enforced: see `bivalent judge`.
@@ -33,15 +44,21 @@ pub struct Arguments {
 }
 
 /// The flags, which have one dash and so are not clap's to read.
+#[derive(Default)]
 struct Flags {
     seed: i64,
     exec: Option<String>,
     debug: bool,
+    novis: bool,
+    manual: bool,
+    save: bool,
+    style: Style,
+    browser: Browser,
 }
 
 impl Flags {
     fn read(words: Vec<String>) -> anyhow::Result<Self> {
-        let mut flags = Self { seed: 1, exec: None, debug: false };
+        let mut flags = Self { seed: 1, ..Self::default() };
         let mut words = words.into_iter();
         while let Some(flag) = words.next() {
             let mut value = || words.next().with_context(|| format!("{flag} needs a value"));
@@ -49,31 +66,79 @@ impl Flags {
                 "-seed" => flags.seed = value()?.parse().context("-seed needs a whole number")?,
                 "-exec" => flags.exec = Some(value()?),
                 "-debug" => flags.debug = true,
-                "-novis" => {}
+                "-novis" => flags.novis = true,
+                "-manual" => flags.manual = true,
+                "-save" => flags.save = true,
+                "-size" => flags.style.cell = cell_pixels(&value()?)?,
+                "-plain" => flags.style.plain = true,
+                "-port" => flags.browser.port = value()?.parse().context("-port needs a port")?,
+                "-noopen" => flags.browser.no_open = true,
                 // Scripts written for other Topcoder testers pass flags that this one ignores.
                 _ => {
                     console::note(format_args!("Ignoring {flag}, which is no flag of the tester."))
                 }
             }
         }
+        // As in the official tester, manual play needs the page whatever -novis says.
+        flags.manual |= flags.exec.is_none();
         Ok(flags)
+    }
+
+    /// Shows the page until the user does what `hint` asks.
+    fn show(
+        &self,
+        purpose: Purpose,
+        board: &Board,
+        placement: Option<Placement>,
+        hint: &str,
+    ) -> anyhow::Result<Option<Placement>> {
+        let Style { cell, plain, .. } = self.style;
+        let (board, seed) = (board.clone(), Some(self.seed));
+        self.browser.show(Session { purpose, board, seed, placement, cell, plain }, |url| {
+            console::note(format_args!("The page is at {url} until you {hint}."));
+            Ok(())
+        })
+    }
+}
+
+/// A size of 0 fits the window, as in the official tester.
+fn cell_pixels(text: &str) -> anyhow::Result<Option<usize>> {
+    match text.parse() {
+        Ok(0) => Ok(None),
+        Ok(pixels @ 1..=MAX_CELL) => Ok(Some(pixels)),
+        _ => bail!("-size needs a number of pixels, up to {MAX_CELL}"),
     }
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let flags = Flags::read(arguments.words)?;
-    let Some(exec) = &flags.exec else { bail!("name the solver with -exec") };
     let generated = generate(flags.seed)?;
     if flags.debug {
         console::print(description(&generated))?;
     }
     let board = &generated.board;
-    let answer = ask_solver(board, exec)?.map_err(|flaw| complaint(board, &flaw));
+    let mut answer = flags.exec.as_deref().map(|exec| ask_solver(board, exec)).transpose()?;
+    // An answer that cannot be read ends the test before any manual play.
+    let is_manual = flags.manual && !matches!(answer, Some(Err(_)));
+    if is_manual {
+        console::print("Manual play on\n")?;
+        let start = answer.and_then(Result::ok);
+        answer = flags.show(Purpose::Answer, board, start, "press Ready")?.map(Ok);
+    }
+    let answer = answer.context("no answer was given")?.map_err(|flaw| complaint(board, &flaw));
+    let placement = answer.as_ref().ok().cloned();
     match answer.and_then(|placement| score(board, &placement)) {
         Ok(knights) => console::print(format_args!("Score = {knights}.0\n"))?,
         Err(reason) => {
             console::print(format_args!("{}\nScore = -1.0\n", console::printable(&reason)))?;
         }
+    }
+    if flags.save {
+        let file = PictureFile { path: format!("{}.png", flags.seed).into(), format: Format::Png };
+        file.write(&draw(board, placement.as_ref(), flags.style)?)?;
+    }
+    if !flags.novis && !is_manual {
+        flags.show(Purpose::Look, board, placement, "close it")?;
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -1,0 +1,116 @@
+// Starts the real binary and a headless Chromium. BIVALENT and CHROMIUM name them.
+// With SCREENSHOTS set to a folder, each state that a test names is saved there.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+
+export const BIVALENT =
+  process.env.BIVALENT ?? fileURLToPath(new URL("../../../target/debug/bivalent", import.meta.url));
+const PATIENCE_MS = 60_000;
+
+export function launch() {
+  const args = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+  ];
+  const executablePath = process.env.CHROMIUM ?? "/usr/bin/chromium";
+  return chromium.launch({ executablePath, args, chromiumSandbox: process.getuid?.() !== 0 });
+}
+
+export const bivalent = (...words) => execFileSync(BIVALENT, words, { encoding: "utf8" });
+
+/** Runs `bivalent WORDS` in a folder that holds `files`, and opens its page. `test.after` gets the clean-up. */
+export async function visit(test, browser, words, { files = {}, ...options } = {}) {
+  const folder = mkdtempSync(join(tmpdir(), "bivalent-page-"));
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
+  const server = spawn(BIVALENT, words, { cwd: folder });
+  const printed = { stdout: "", stderr: "" };
+  const ended = once(server, "close").then(([status]) => ({ status, ...printed }));
+  const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
+  const problems = [];
+  test.after(async () => {
+    await context.close();
+    server.kill();
+    await ended;
+    rmSync(folder, { recursive: true });
+    assert.deepEqual(problems, []);
+  });
+
+  const url = await new Promise((resolve, reject) => {
+    for (const stream of ["stdout", "stderr"]) {
+      server[stream].on("data", (chunk) => {
+        printed[stream] += chunk;
+        const found = printed[stream].match(/http:\/\/127\.0\.0\.1:\d+\//);
+        if (found) resolve(found[0]);
+      });
+    }
+    ended.then(() => reject(new Error(printed.stderr)));
+  });
+  const page = await context.newPage();
+  page.setDefaultTimeout(PATIENCE_MS);
+  page.on("pageerror", (error) => problems.push(error.stack));
+  page.on("console", (message) => /Content Security/.test(message.text()) && problems.push(message.text()));
+  page.on("request", (request) => request.url().includes(url) || problems.push(request.url()));
+  await page.goto(url);
+  await page.locator("#score").waitFor();
+  return { ...helpers(page), page, url, server, ended, folder };
+}
+
+function helpers(page) {
+  const settle = () => page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
+  const frame = async () => {
+    await settle();
+    return page.locator("#board").boundingBox();
+  };
+  /** The centre of a cell, while the whole board is painted. */
+  async function centre(row, column) {
+    const [height, width] = (await page.textContent("#facts")).match(/\d+/g).map(Number);
+    const box = await frame();
+    return [box.x + ((column + 0.5) * box.width) / width, box.y + ((row + 0.5) * box.height) / height];
+  }
+  return {
+    frame,
+    centre,
+    click: async (row, column) => page.mouse.click(...(await centre(row, column))),
+    number: async (id) => Number(await page.textContent(`#${id}`)),
+    /** Waits until each element, by id, has its text. */
+    async shows(texts) {
+      for (const [id, text] of Object.entries(texts)) {
+        const pattern = text instanceof RegExp ? text : new RegExp(`^${text}$`);
+        const element = page.locator(`#${id}`);
+        await element
+          .filter({ hasText: pattern })
+          .waitFor({ state: "attached" })
+          .catch(async () => assert.match(await element.textContent(), pattern, `#${id}`));
+      }
+    },
+    async keys(...keys) {
+      for (const key of keys) await page.keyboard.press(key);
+    },
+    /** The painted board's pixel at a cell's centre. */
+    async colour(row, column) {
+      const [[x, y], box] = [await centre(row, column), await frame()];
+      const read = (canvas, [x, y]) => [...canvas.getContext("2d").getImageData(x, y, 1, 1).data.slice(0, 3)];
+      return page.locator("#board").evaluate(read, [x - box.x, y - box.y]);
+    },
+    async download(id) {
+      const [file] = await Promise.all([page.waitForEvent("download"), page.click(`#${id}`)]);
+      return { name: file.suggestedFilename(), path: await file.path(), bytes: readFileSync(await file.path()) };
+    },
+    async shoot(name) {
+      if (!process.env.SCREENSHOTS) return;
+      await page.waitForTimeout(300);
+      await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), fullPage: true });
+    },
+  };
+}

@@ -1,0 +1,203 @@
+// `bivalent play`, end to end.
+
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { bivalent, launch, visit } from "./harness.js";
+
+const browser = await launch();
+after(() => browser.close());
+
+const play = (t, words, options) => visit(t, browser, ["play", "--no-open", ...words], options);
+// The top left corner is safe: it attacks the two pawns, and nothing else.
+const BOARD = "3\n....\n..P.\n.P..\n";
+const CORNER = "3\nK...\n....\n....\n";
+const small = (t, options) => play(t, ["board"], { files: { board: BOARD }, ...options });
+
+test("the mouse places knights, and the checker's verdict follows", async (t) => {
+  const { page, click, shows, colour, shoot } = await small(t);
+  await shows({ score: 0, verdict: "Valid", safe: 1, facts: "3 × 4, 2 pawns" });
+  assert.notDeepEqual(await colour(0, 0), await colour(1, 1), "a dot marks the safe cell");
+  await click(0, 0);
+  await shows({ score: 1, safe: 0, cell: "Row 1, column 1: a knight that attacks 2 pieces" });
+  await click(0, 2);
+  await shows({ score: "−1", verdict: "Invalid", knights: 2, broken: 1 });
+  await shows({ reason: "The knight at row 1, column 3 attacks 1 piece, not 2." });
+  await shoot("broken");
+  await click(1, 2);
+  await page.click("#undo");
+  await shows({ score: 1, knights: 1 });
+  await page.click("#redo");
+  await shows({ knights: 2 });
+  await page.click("#clear");
+  await shows({ score: 0 });
+});
+
+test("the keyboard alone places knights and pawns, and undoes them", async (t) => {
+  const { keys, shows, download, shoot } = await small(t);
+  await keys("ArrowDown", "Space");
+  await shows({ score: 1 });
+  await keys("Shift+ArrowRight", "ArrowDown", "k", "ArrowDown", "p");
+  await shows({ knights: 2, facts: "3 × 4, 3 pawns", cell: "Row 3, column 4: a pawn" });
+  await keys("b");
+  await shows({ cell: "Row 2, column 4: a broken knight that attacks 1 piece" });
+  await keys("Control+z", "Control+z", "Control+z", "Control+Shift+z");
+  await shows({ score: 1, facts: "3 × 4, 2 pawns" });
+  assert.equal(String((await download("save-placement")).bytes), CORNER);
+  await keys("?");
+  await shoot("help");
+});
+
+test("a seed gives the contest's board, whose pawns can be edited", async (t) => {
+  const { page, click, shows, download, shoot } = await play(t, []);
+  await shoot("opening");
+  await page.fill("#seed", "0");
+  await page.click("#go");
+  await shows({ notice: /^Seed 0 names no board/ });
+  await shoot("notice");
+  for (const seed of ["-9223372036854775807", "1"]) {
+    await page.fill("#seed", seed);
+    await Promise.all([page.waitForResponse(/generate/), page.press("#seed", "Enter")]);
+    const board = bivalent("knights", "generate", "--seed", seed);
+    await shows({ facts: new RegExp(` ${board.split("P").length - 1} pawns`) });
+    const { name, bytes } = await download("save-board");
+    assert.deepEqual([name, String(bytes)], [`seed-${seed}-board.txt`, board]);
+  }
+  await page.click("#tool-pawn");
+  await click(0, 0);
+  await shows({ facts: "5 × 10, 13 pawns" });
+  assert.equal(await page.inputValue("#seed"), "");
+});
+
+test("a board is pasted or opened, and a bad one is explained as text", async (t) => {
+  const { page, shows, shoot } = await play(t, ["--seed", "1"]);
+  await page.click("#open");
+  await page.fill("#board-text", "...\n<b>.");
+  await page.click("#load");
+  await shows({ "opener-error": /^The board, line 2: column 1 holds '<'/ });
+  await shoot("open");
+  const buffer = Buffer.from(`\ufeff${BOARD.replaceAll("\n", "\r\n")}`);
+  await page.setInputFiles("#board-file", { name: "board.txt", mimeType: "text/plain", buffer });
+  await page.waitForFunction(() => document.querySelector("#board-text").value.includes("P"));
+  await page.fill("#placement-text", CORNER);
+  await page.click("#load");
+  await shows({ score: 1, facts: "3 × 4, 2 pawns" });
+
+  const send = (type, text) =>
+    page.evaluate(
+      ([type, text]) => {
+        const data = new DataTransfer();
+        data.items.add(text, "text/plain");
+        data.items.add(new File([text], "dropped.txt"));
+        const [paste, drop] = [
+          new ClipboardEvent(type, { clipboardData: data }),
+          new DragEvent(type, { dataTransfer: data }),
+        ];
+        document.dispatchEvent(type === "paste" ? paste : drop);
+      },
+      [type, text],
+    );
+  await send("paste", "...\n...\n...");
+  await shows({ facts: "3 × 3, 0 pawns" });
+  await send("drop", "KKK\nK.K\nKKK");
+  await shows({ score: 8 });
+  await send("drop", ".".repeat(1_000_000));
+  await shows({ notice: /at most 900000 bytes/ });
+});
+
+test("a solve is watched, stopped and improved, and the command agrees with its score", async (t) => {
+  const { page, shows, number, download, keys, centre, shoot } = await play(t, ["--seed", "3"]);
+  await page.fill("#seconds", "600");
+  await page.click("#solve");
+  await shows({ verdict: "Solving…", score: /^[1-9]\d{2,}$/, bound: /^bound \d+$/ });
+  assert.match(await page.getAttribute("#curve-score", "d"), /^M0 [\d.]+(H[\d.e-]+V[\d.]+)+$/);
+  await shoot("solving");
+  await keys("ArrowDown", "p");
+  await shows({ notice: /^Stop the solver/ });
+  const watched = await number("score");
+  await page.click("#stop");
+  await shows({ verdict: "Valid" });
+  const stopped = await number("score");
+  assert.ok(stopped >= watched);
+
+  await page.fill("#seconds", "1");
+  await page.click("#improve");
+  await page.locator("#improve:enabled").waitFor();
+  const improved = await number("score");
+  assert.ok(improved >= stopped);
+  await page.mouse.move(...(await centre(1, 50)));
+  await shoot("solved");
+  const [board, placement] = [await download("save-board"), await download("save-placement")];
+  assert.equal(bivalent("knights", "check", board.path, placement.path), `Score = ${improved}\n`);
+
+  await page.fill("#seconds", "0.01");
+  await page.click("#solve");
+  await page.locator("#solve:enabled").waitFor();
+  assert.ok((await number("score")) >= improved, "a worse solve does not replace the best");
+  await keys("Control+z", "Control+z", "Control+z");
+  await shows({ score: 0 });
+});
+
+test("a placement that reaches the bound is called optimal", async (t) => {
+  const { page, shows, shoot } = await play(t, ["board"], { files: { board: "...\n...\n..." }, colorScheme: "dark" });
+  await page.click("#solve");
+  await shows({ verdict: "Optimal", score: 8, bound: "bound 8" });
+  await shoot("optimal");
+});
+
+test("closing or reloading a page frees its solve", async (t) => {
+  const { page, shows } = await play(t, ["--seed", "3"]);
+  // One more than may run at once.
+  for (let solves = 0; solves < 5; solves++) {
+    await page.fill("#seconds", "600");
+    await page.click("#solve");
+    await shows({ bound: /^bound/ });
+    await page.reload();
+    await shows({ score: 0 });
+  }
+});
+
+test("the board zooms about the pointer, pans, and fits again", async (t) => {
+  const { page, frame, centre, shows, shoot } = await play(t, ["--seed", "3"]);
+  const fitted = await frame();
+  const [x, y] = await centre(30, 70);
+  await page.mouse.move(x, y);
+  for (let step = 0; step < 4; step++) await page.mouse.wheel(0, -200);
+  await page.mouse.move(x + 1, y);
+  await shows({ cell: /^Row 31, column 71:/ });
+  // Four steps make a cell about five times as wide.
+  const cell = (fitted.width / 100) * Math.exp(1.6);
+  await page.mouse.move(x + 2 * cell, y);
+  await shows({ cell: /^Row 31, column 73:/ });
+  await page.mouse.down();
+  await page.mouse.move(x - 5 * cell, y + 3 * cell, { steps: 5 });
+  await page.mouse.up();
+  await page.mouse.move(x, y);
+  await shows({ cell: /^Row 28, column 78:/, knights: 0 });
+  await shoot("zoomed");
+  await page.click("#fit");
+  await page.waitForFunction((width) => Math.abs(document.querySelector("#board").width - width) < 2, fitted.width);
+  assert.deepEqual(await frame(), fitted);
+});
+
+test("the theme follows the system or its button, and so do the pictures", async (t) => {
+  const { page, colour, download, shoot } = await small(t, { colorScheme: "dark" });
+  assert.deepEqual(await colour(1, 1), [0x1d, 0x22, 0x2c]);
+  assert.match(String((await download("save-svg")).bytes), /^<svg.*fill="#1d222c"/s);
+  await page.click("#theme");
+  await page.click("#show-plain");
+  assert.deepEqual(await colour(1, 1), [0xfb, 0xf8, 0xf1]);
+  const { name, bytes } = await download("save-png");
+  assert.deepEqual([name, bytes.toString("latin1", 1, 4)], ["picture.png", "PNG"]);
+  await page.setViewportSize({ width: 390, height: 760 });
+  await shoot("narrow");
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
+});
+
+test("without its server the page says so, and shows no unchecked edit", async (t) => {
+  const { click, shows, server, ended, download } = await small(t);
+  server.kill();
+  await ended;
+  await click(0, 0);
+  await shows({ notice: /^The server has stopped/, knights: 0 });
+  assert.doesNotMatch(String((await download("save-placement")).bytes), /K/);
+});

@@ -1,0 +1,125 @@
+// The position, its history, and the server's view of it.
+
+import { check } from "./api.js";
+import { notify } from "./dom.js";
+
+/** @import { Texts, View } from "./api.js" */
+/** @typedef {Texts & {seed: string | null}} Position */
+/** @typedef {{row: number, column: number}} Cell */
+
+const UNDO_STEPS = 500;
+
+export class Game {
+  /** @type {Position[]} */
+  past = [];
+  /** @type {Position[]} */
+  future = [];
+  /** Why the user may not change the position now. @type {string | null} */
+  lock = null;
+  onChange = () => {};
+  #asking = false;
+
+  /** @param {View} view @param {string | null} seed */
+  constructor(view, seed) {
+    /** The latest edit. @type {Position} */
+    this.position = { board: view.board, placement: view.placement, seed };
+    /** The position that `view` shows. It lags by one request. */
+    this.checked = this.position;
+    this.view = view;
+  }
+
+  /** Takes a position that the server has checked. @param {View} view @param {string | null} seed */
+  load(view, seed) {
+    if (this.lock) return notify(this.lock);
+    this.remember();
+    this.show(view, seed);
+  }
+
+  /** Replaces the position without a step of history. @param {View} view */
+  show(view, seed = this.position.seed) {
+    this.position = { board: view.board, placement: view.placement, seed };
+    this.checked = this.position;
+    this.view = view;
+    this.onChange();
+  }
+
+  remember(position = this.position) {
+    this.past = [...this.past.slice(1 - UNDO_STEPS), position];
+    this.future = [];
+  }
+
+  /** @param {Cell} cell */
+  toggleKnight(cell) {
+    const { board, placement } = this.position;
+    const at = offset(board, cell);
+    if (placement[at] === "K") this.#edit({ placement: put(placement, at, ".") });
+    else if (board[at] === ".") this.#edit({ placement: put(placement, at, "K") });
+  }
+
+  /** A new pawn takes the place of a knight. @param {Cell} cell */
+  togglePawn(cell) {
+    const { board, placement } = this.position;
+    const at = offset(board, cell);
+    if (board[at] === "P") this.#edit({ board: put(board, at, "."), seed: null });
+    else if (board[at] === ".") {
+      this.#edit({ board: put(board, at, "P"), placement: put(placement, at, "."), seed: null });
+    }
+  }
+
+  clear() {
+    this.#edit({ placement: this.position.placement.replaceAll("K", ".") });
+  }
+
+  undo() {
+    this.#travel(this.past, this.future);
+  }
+
+  redo() {
+    this.#travel(this.future, this.past);
+  }
+
+  /** @param {Position[]} from @param {Position[]} to */
+  #travel(from, to) {
+    const position = this.lock ? undefined : from.pop();
+    if (!position) return;
+    to.push(this.position);
+    this.#ask(position);
+  }
+
+  /** @param {Partial<Position>} change */
+  #edit(change) {
+    if (this.lock) return notify(this.lock);
+    this.remember();
+    this.#ask({ ...this.position, ...change });
+  }
+
+  /** One request is under way at a time, and it asks about the latest edit. @param {Position} position */
+  async #ask(position) {
+    this.position = position;
+    this.onChange();
+    if (this.#asking) return;
+    this.#asking = true;
+    try {
+      while (this.checked !== this.position) {
+        const asked = this.position;
+        const view = await check(asked);
+        if (asked === this.position) this.show(view);
+      }
+    } catch (problem) {
+      // An edit with no verdict is never shown.
+      this.show(this.view, this.checked.seed);
+      notify(problem);
+    }
+    this.#asking = false;
+  }
+}
+
+/** Where a cell's letter is in the contest's protocol: a count line, then the rows. @param {string} text @param {Cell} cell */
+function offset(text, { row, column }) {
+  const first = text.indexOf("\n") + 1;
+  const stride = text.indexOf("\n", first) + 1 - first;
+  return first + row * stride + column;
+}
+
+/** @param {string} text @param {number} at @param {string} letter */
+const put = (text, at, letter) => text.slice(0, at) + letter + text.slice(at + 1);

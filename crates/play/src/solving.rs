@@ -1,0 +1,137 @@
+//! Solves, each on its own thread, told to the page as lines of JSON.
+//!
+//! A solve ends when its time is up, when it is told to stop, or when nobody reads its lines.
+
+use std::collections::HashMap;
+use std::convert::Infallible;
+use std::sync::{Arc, Mutex};
+use std::thread;
+use std::time::Duration;
+
+use axum::Json;
+use axum::body::Body;
+use axum::extract::State;
+use axum::http::StatusCode;
+use bivalent_knights::{Options, Progress};
+use futures_util::stream;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tokio::sync::mpsc::{self, Sender};
+
+use crate::position::{Position, Refusal, Texts, refuse};
+use crate::{MAX_SECONDS, MAX_SOLVES};
+
+/// Progress that a slow page has not read is dropped past this many lines.
+const BACKLOG: usize = 2;
+
+#[derive(Clone, Default)]
+pub struct Solves(Arc<Mutex<Table>>);
+
+#[derive(Default)]
+struct Table {
+    started: u64,
+    /// Whether each running solve has been told to stop.
+    running: HashMap<u64, bool>,
+}
+
+/// A place in the table, given up on drop.
+struct Seat {
+    solves: Solves,
+    id: u64,
+}
+
+impl Solves {
+    fn with<T>(&self, action: impl FnOnce(&mut Table) -> T) -> T {
+        action(&mut self.0.lock().expect("nothing panics under this lock"))
+    }
+
+    fn seat(&self) -> Option<Seat> {
+        self.with(|table| {
+            (table.running.len() < MAX_SOLVES).then(|| {
+                table.started += 1;
+                table.running.insert(table.started, false);
+                Seat { solves: self.clone(), id: table.started }
+            })
+        })
+    }
+}
+
+impl Drop for Seat {
+    fn drop(&mut self) {
+        self.solves.with(|table| table.running.remove(&self.id));
+    }
+}
+
+#[derive(Deserialize)]
+pub struct Order {
+    /// The solve starts from the placement, if it has knights.
+    #[serde(flatten)]
+    texts: Texts,
+    seconds: f64,
+}
+
+pub async fn solve(
+    State(solves): State<Solves>,
+    Json(order): Json<Order>,
+) -> Result<Body, Refusal> {
+    if !(order.seconds > 0.0 && order.seconds <= MAX_SECONDS) {
+        return Err(refuse(format!("a solve takes more than 0 and at most {MAX_SECONDS} seconds")));
+    }
+    let position = order.texts.read()?;
+    let seat = solves.seat().ok_or_else(|| {
+        let reason = format!("{MAX_SOLVES} solves are running, the limit: stop one first");
+        (StatusCode::TOO_MANY_REQUESTS, reason)
+    })?;
+    let (page, mut events) = mpsc::channel(BACKLOG);
+    thread::spawn(move || {
+        let _ = page.try_send(json!({ "id": seat.id }));
+        let last = run(position, Duration::from_secs_f64(order.seconds), &seat, &page);
+        // A page that never reads must not keep the seat.
+        drop(seat);
+        let _ = page.blocking_send(last);
+    });
+    let line = |event: Value| Ok::<_, Infallible>(format!("{event}\n"));
+    let lines = stream::poll_fn(move |task| events.poll_recv(task).map(|event| event.map(line)));
+    Ok(Body::from_stream(lines))
+}
+
+/// Reports progress, and returns the last event.
+fn run(position: Position, time: Duration, seat: &Seat, page: &Sender<Value>) -> Value {
+    let Position { board, placement } = position;
+    let view = |placement| Position { board: board.clone(), placement }.view();
+    let mut shown = None;
+    let report = |progress: &Progress<'_>| {
+        let Ok(room) = page.try_reserve() else { return };
+        let Progress { knights, bound, elapsed, .. } = *progress;
+        let view = (shown.replace(knights) != Some(knights)).then(|| view(progress.placement()));
+        let seconds = elapsed.as_secs_f64();
+        room.send(json!({ "seconds": seconds, "knights": knights, "bound": bound, "view": view }));
+    };
+    let mut options = Options::new()
+        .time(time)
+        // Pressing the button again should not repeat the same search.
+        .rng(seat.id)
+        .stop_when(|| page.is_closed() || seat.solves.with(|table| table.running[&seat.id]))
+        .on_progress(report);
+    if placement.knight_count() > 0 {
+        options = options.start(placement);
+    }
+    let solution = bivalent_knights::solve(&board, options).expect("a position's sizes agree");
+    json!({
+        "seconds": solution.elapsed.as_secs_f64(),
+        "knights": solution.knights,
+        "bound": solution.bound,
+        "view": view(solution.placement),
+        "last": true,
+    })
+}
+
+#[derive(Deserialize)]
+pub struct Name {
+    id: u64,
+}
+
+/// Stopping a solve that has just ended is no error.
+pub async fn stop(State(solves): State<Solves>, Json(Name { id }): Json<Name>) {
+    solves.with(|table| table.running.get_mut(&id).map(|stopped| *stopped = true));
+}

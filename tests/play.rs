@@ -1,0 +1,176 @@
+//! The server of `bivalent play`, over plain sockets. The page itself is tested in a browser.
+
+#![cfg(feature = "cli")]
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::process::{Child, Command, Stdio};
+use std::thread;
+use std::time::Duration;
+
+use assert_cmd::cargo::cargo_bin_cmd;
+use serde_json::{Value, json};
+
+/// Only a test that is failing waits this long.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+struct Server {
+    process: Child,
+    port: u16,
+}
+
+struct Response {
+    status: u16,
+    body: BufReader<TcpStream>,
+}
+
+impl Response {
+    fn text(mut self) -> String {
+        let mut text = String::new();
+        self.body.read_to_string(&mut text).unwrap();
+        text
+    }
+
+    fn event(&mut self) -> Value {
+        serde_json::from_str(&self.body.by_ref().lines().next().unwrap().unwrap()).unwrap()
+    }
+}
+
+impl Server {
+    fn start() -> Self {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_bivalent"));
+        command.args(["play", "--no-open"]).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut process = command.spawn().unwrap();
+        let url = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let port = url.strip_prefix("http://127.0.0.1:").unwrap().trim_end_matches('/');
+        Self { process, port: port.parse().unwrap() }
+    }
+
+    /// Speaks HTTP 1.0, whose bodies come in one piece.
+    fn send(&self, request: &str, headers: &str, body: &str) -> Response {
+        let mut socket = TcpStream::connect((Ipv4Addr::LOCALHOST, self.port)).unwrap();
+        socket.set_read_timeout(Some(PATIENCE)).unwrap();
+        let length = body.len();
+        let text = format!("{request} HTTP/1.0\r\n{headers}Content-Length: {length}\r\n\r\n{body}");
+        socket.write_all(text.as_bytes()).unwrap();
+        let mut body = BufReader::new(socket);
+        let mut head = body.by_ref().lines().map(Result::unwrap);
+        let status = head.next().unwrap().split(' ').nth(1).unwrap().parse().unwrap();
+        head.find(String::is_empty);
+        Response { status, body }
+    }
+
+    fn post(&self, name: &str, body: Value) -> Response {
+        let headers = "Host: localhost\r\nContent-Type: application/json\r\n";
+        self.send(&format!("POST /api/{name}"), headers, &body.to_string())
+    }
+
+    fn solve(&self, seconds: f64) -> Response {
+        let board = bivalent::knights::generate(3).unwrap().board.to_string();
+        self.post("solve", json!({ "board": board, "placement": "", "seconds": seconds }))
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.process.kill().unwrap();
+        self.process.wait().unwrap();
+    }
+}
+
+#[test]
+fn a_foreign_host_or_origin_is_refused() {
+    let server = Server::start();
+    let own = format!("127.0.0.1:{}", server.port);
+    for (headers, status) in [
+        (format!("Host: {own}\r\n"), 200),
+        (format!("Host: {own}\r\nOrigin: http://{own}\r\n"), 200),
+        ("Host: localhost:9\r\nOrigin: http://localhost:9\r\n".into(), 200),
+        (String::new(), 403),
+        ("Host: site.example\r\n".into(), 403),
+        ("Host: localhost.example\r\nOrigin: http://localhost.example\r\n".into(), 403),
+        ("Host: localhost:9@site.example\r\n".into(), 403),
+        (format!("Host: {own}\r\nOrigin: http://site.example\r\n"), 403),
+        (format!("Host: {own}\r\nOrigin: http://127.0.0.1:9\r\n"), 403),
+        (format!("Host: {own}\r\nOrigin: null\r\n"), 403),
+    ] {
+        for request in ["GET /", "GET /api/opening"] {
+            assert_eq!(server.send(request, &headers, "").status, status, "{headers}");
+        }
+    }
+    // A form on another site cannot send JSON.
+    let form = format!("Host: {own}\r\nContent-Type: text/plain\r\n");
+    assert_eq!(server.send("POST /api/generate", &form, r#"{"seed":"1"}"#).status, 415);
+    assert_eq!(server.send("GET /Cargo.toml", &form, "").status, 404);
+}
+
+#[test]
+fn the_verdict_is_the_checkers() {
+    let server = Server::start();
+    let view = server
+        .post("check", json!({ "board": "...\n..P\n.P.", "placement": "..K\n...\n.K." }))
+        .event();
+    assert_eq!((&view["score"], &view["broken"]), (&json!(-1), &json!([2, 7])));
+    assert_eq!(view["reason"], "the knight at row 1, column 3 attacks 1 piece, not 2");
+    assert_eq!(view["cells"], "+.6..7.6.");
+}
+
+#[test]
+fn what_is_too_large_or_too_long_is_refused() {
+    let server = Server::start();
+    let check = |board: String, placement| {
+        server.post("check", json!({ "board": board, "placement": placement }))
+    };
+    assert_eq!(check(format!("{}\n", ".".repeat(500)).repeat(500), "").status, 200);
+    assert!(check(".".repeat(501), "").text().contains("sides of up to 500"));
+    assert!(check("..".into(), "K").text().contains("is 1 x 1, but the board is 1 x 2"));
+    let overhead = json!({ "board": "", "placement": "" }).to_string().len();
+    assert_eq!(check(" ".repeat(2_000_001 - overhead), "").status, 413);
+    for seconds in [0.0, -1.0, 600.5, 1e300] {
+        assert_eq!(server.solve(seconds).status, 400);
+    }
+    assert_eq!(server.post("ready", json!({ "board": ".", "placement": "" })).status, 400);
+}
+
+#[test]
+fn four_solves_run_at_once_and_one_whose_reader_has_gone_ends() {
+    let server = Server::start();
+    let mut solves: Vec<_> = (0..4).map(|_| server.solve(600.0)).collect();
+    assert!(solves.iter().all(|solve| solve.status == 200));
+    assert_eq!(server.solve(600.0).status, 429);
+
+    solves.clear();
+    let pause = Duration::from_millis(50);
+    let mut tries = 0..PATIENCE.as_millis() / pause.as_millis();
+    assert!(tries.any(|_| {
+        thread::sleep(pause);
+        server.solve(600.0).status == 200
+    }));
+}
+
+#[test]
+fn a_stopped_solve_sends_its_best() {
+    let server = Server::start();
+    let mut solve = server.solve(600.0);
+    let name = solve.event();
+    let mut event = solve.event();
+    assert_eq!(server.post("stop", name).status, 200);
+    while event["last"] != true {
+        let before = event["knights"].as_u64().unwrap();
+        event = solve.event();
+        assert!(event["knights"].as_u64().unwrap() >= before);
+    }
+    assert_eq!(event["view"]["score"], event["knights"]);
+    assert_eq!(solve.text(), "");
+}
+
+#[test]
+fn a_port_that_is_taken_is_named() {
+    let taken = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
+    let port = taken.local_addr().unwrap().port().to_string();
+    let mut play = cargo_bin_cmd!("bivalent");
+    let refused =
+        play.args(["play", "--no-open", "--port", &port]).timeout(PATIENCE).assert().code(2);
+    let errors = String::from_utf8_lossy(&refused.get_output().stderr);
+    assert!(errors.contains(&format!("cannot listen on port {port}")), "{errors}");
+}
