@@ -154,6 +154,9 @@ fn a_stopped_solve_sends_its_best() {
     let mut solve = server.solve(600.0);
     let name = solve.event();
     let mut event = solve.event();
+    while event["knights"] == 0 {
+        event = solve.event();
+    }
     assert_eq!(server.post("stop", name).status, 200);
     while event["last"] != true {
         let before = event["knights"].as_u64().unwrap();

@@ -27,7 +27,7 @@
  * @property {boolean} plain
  * @property {Record<"light" | "dark", Record<"shapes" | "plain", Art>>} art
  *
- * @typedef {{seconds: number, knights: number, bound: number, view: View | null, last?: true}} Progress
+ * @typedef {{seconds: number, knights: number, bound: number, view: View | null, last: boolean}} Progress
  */
 
 const GONE = "the server has stopped: start it again and reload this page";

@@ -8,6 +8,10 @@ import { find, write } from "./dom.js";
 const RIGHT = 272;
 const TOP = 17;
 const BOTTOM = 134;
+/** The plot reaches at most this share below the best score. */
+const DEEPEST_SHARE = 0.1;
+/** Time is logarithmic from about here on, since most of the climb comes early. */
+const FIRST_SECONDS = 0.02;
 
 /** @param {string} name @param {string} path */
 const trace = (name, path) => find(`curve-${name}`, SVGPathElement).setAttribute("d", path);
@@ -22,21 +26,23 @@ export function drawCurve(trail, running) {
     for (const name of ["top", "start", "end"]) write(`curve-${name}`, "");
     return;
   }
-  // The first poor scores would flatten the rest, so the plot shows no more than a few gaps below the best.
-  const high = last.bound;
-  const depth = Math.max(3 * (high - last.knights), high / 20);
-  const low = Math.max(0, Math.min(high - 1, Math.max(points[0].knights - 1, Math.floor(high - depth))));
+  // The first poor scores, or a far bound, would flatten the climb. So the plot frames the climb.
+  const first = points.find((point) => point.knights > 0) ?? last;
+  const climb = Math.max(1, Math.min(last.knights - first.knights, Math.ceil(last.knights * DEEPEST_SHARE)));
+  const low = last.knights - 1.2 * climb;
+  const high = Math.min(last.bound, last.knights + 0.4 * climb);
   const duration = running ? trail.seconds : last.seconds;
-  const x = (/** @type {Point} */ point) => RIGHT * Math.min(1, point.seconds / duration);
-  const y = (/** @type {number} */ value) =>
-    BOTTOM - (BOTTOM - TOP) * Math.max(0, Math.min(1, (value - low) / (high - low || 1)));
+  const x = (/** @type {Point} */ point) =>
+    RIGHT * Math.min(1, Math.log1p(point.seconds / FIRST_SECONDS) / Math.log1p(duration / FIRST_SECONDS));
+  const y = (/** @type {number} */ value) => BOTTOM - (BOTTOM - TOP) * Math.max(0, (value - low) / (high - low));
 
   const steps = points.map((point) => `H${x(point)}V${y(point.knights)}`).join("");
   trace("score", `M0 ${y(points[0].knights)}${steps}`);
   trace("area", `M0 ${BOTTOM}V${y(points[0].knights)}${steps}V${BOTTOM}Z`);
   trace("tip", `M${x(last)} ${y(last.knights)}h0`);
   trace("bound", `M0 ${TOP}H${RIGHT}`);
-  write("curve-top", `bound ${high}`);
-  write("curve-start", `scores from ${low} up`);
-  write("curve-end", `${last.seconds.toFixed(last.seconds < 1 ? 2 : 1)} s`);
+  const gap = last.bound - last.knights;
+  write("curve-top", `bound ${last.bound}${high < last.bound ? `: ${gap} more, not to scale` : ""}`);
+  write("curve-start", `${Math.max(first.knights, Math.ceil(low))} to ${last.knights} knights`);
+  write("curve-end", `${last.seconds.toFixed(last.seconds < 1 ? 2 : 1)} s, log scale`);
 }

@@ -10,6 +10,7 @@ mod assets;
 mod guard;
 mod position;
 mod presence;
+mod search;
 mod server;
 mod solving;
 

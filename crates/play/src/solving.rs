@@ -12,13 +12,13 @@ use axum::Json;
 use axum::body::Body;
 use axum::extract::State;
 use axum::http::StatusCode;
-use bivalent_knights::{Options, Progress};
 use futures_util::stream;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tokio::sync::mpsc::{self, Sender};
+use tokio::sync::mpsc;
 
-use crate::position::{Position, Refusal, Texts, refuse};
+use crate::position::{Refusal, Texts, refuse};
+use crate::search::search;
 use crate::{MAX_SECONDS, MAX_SOLVES};
 
 /// Progress that a slow page has not read is dropped past this many lines.
@@ -85,7 +85,9 @@ pub async fn solve(
     let (page, mut events) = mpsc::channel(BACKLOG);
     thread::spawn(move || {
         let _ = page.try_send(json!({ "id": seat.id }));
-        let last = run(position, Duration::from_secs_f64(order.seconds), &seat, &page);
+        let stop = || page.is_closed() || seat.solves.with(|table| table.running[&seat.id]);
+        // The seat's number seeds the search, so that a second press does not repeat the first.
+        let last = search(position, Duration::from_secs_f64(order.seconds), seat.id, &stop, &page);
         // A page that never reads must not keep the seat.
         drop(seat);
         let _ = page.blocking_send(last);
@@ -93,37 +95,6 @@ pub async fn solve(
     let line = |event: Value| Ok::<_, Infallible>(format!("{event}\n"));
     let lines = stream::poll_fn(move |task| events.poll_recv(task).map(|event| event.map(line)));
     Ok(Body::from_stream(lines))
-}
-
-/// Reports progress, and returns the last event.
-fn run(position: Position, time: Duration, seat: &Seat, page: &Sender<Value>) -> Value {
-    let Position { board, placement } = position;
-    let view = |placement| Position { board: board.clone(), placement }.view();
-    let mut shown = None;
-    let report = |progress: &Progress<'_>| {
-        let Ok(room) = page.try_reserve() else { return };
-        let Progress { knights, bound, elapsed, .. } = *progress;
-        let view = (shown.replace(knights) != Some(knights)).then(|| view(progress.placement()));
-        let seconds = elapsed.as_secs_f64();
-        room.send(json!({ "seconds": seconds, "knights": knights, "bound": bound, "view": view }));
-    };
-    let mut options = Options::new()
-        .time(time)
-        // Pressing the button again should not repeat the same search.
-        .rng(seat.id)
-        .stop_when(|| page.is_closed() || seat.solves.with(|table| table.running[&seat.id]))
-        .on_progress(report);
-    if placement.knight_count() > 0 {
-        options = options.start(placement);
-    }
-    let solution = bivalent_knights::solve(&board, options).expect("a position's sizes agree");
-    json!({
-        "seconds": solution.elapsed.as_secs_f64(),
-        "knights": solution.knights,
-        "bound": solution.bound,
-        "view": view(solution.placement),
-        "last": true,
-    })
 }
 
 #[derive(Deserialize)]
