@@ -161,7 +161,7 @@ test("the board zooms about the pointer, pans, and fits again", async (t) => {
   const fitted = await frame();
   const [x, y] = await centre(30, 70);
   await page.mouse.move(x, y);
-  for (let step = 0; step < 4; step++) await page.mouse.wheel(0, -200);
+  for (let step = 0; step < 4; step++) await page.mouse.wheel(0, -200).then(frame);
   await page.mouse.move(x + 1, y);
   await shows({ cell: /^Row 31, column 71:/ });
   // Four steps make a cell about five times as wide.
