@@ -1,6 +1,6 @@
 // The score over time, below the bound.
 
-import { find, write } from "./dom.js";
+import { counted, find, write } from "./dom.js";
 
 /** @import { Point, Trail } from "./solver.js" */
 
@@ -43,6 +43,7 @@ export function drawCurve(trail, running) {
   trace("bound", `M0 ${TOP}H${RIGHT}`);
   const gap = last.bound - last.knights;
   write("curve-top", `bound ${last.bound}${high < last.bound ? `: ${gap} more, not to scale` : ""}`);
-  write("curve-start", `${Math.max(first.knights, Math.ceil(low))} to ${last.knights} knights`);
-  write("curve-end", `${last.seconds.toFixed(last.seconds < 1 ? 2 : 1)} s, log scale`);
+  const lowest = Math.max(first.knights, Math.ceil(low));
+  write("curve-start", `${lowest < last.knights ? `${lowest} to ` : ""}${counted(last.knights, "knight")}`);
+  write("curve-end", `${last.seconds.toFixed(last.seconds < 1 ? 3 : 1)} s, log scale`);
 }
