@@ -50,37 +50,19 @@ impl Batch {
     /// frozen, so that whatever happens inside leaves the outside as it is.
     pub fn put(&mut self, slot: usize, field: &Field, draft: &Draft, window: Window) {
         let first = self.first_cell(slot);
-        let Shape { height, width } = self.shape;
-        let flags = |need: i8| {
-            u8::from(need == 1) * flag::NEEDS_ONE + u8::from(need == 0) * flag::NEEDS_NONE
-        };
-        for (row, range) in field.rows(window).enumerate() {
-            let cells = &mut self.cells[first + row * self.stride..][..width];
-            for ((cell, &need), &knight) in
-                cells.iter_mut().zip(&field.needs[range.clone()]).zip(&draft.cells[range.clone()])
-            {
-                *cell = knight | flags(need) | (u8::from(need >= 0) * flag::FREE);
-            }
-            if window == field.whole() {
-                continue;
-            }
-            let inner = if row >= 2 && row + 2 < height && width > 4 { 2..width - 2 } else { 0..0 };
-            for column in (0..inner.start).chain(inner.end..width) {
-                let index = range.start + column;
-                let mut outside = 0;
-                for ((down, right), target) in
-                    crate::reduce::MOVES.into_iter().zip(field.targets(index))
-                {
-                    let is_outside = (row.wrapping_add_signed(down) >= height)
-                        | (column.wrapping_add_signed(right) >= width);
-                    outside += u8::from(is_outside) & draft.cells[target];
-                }
-                if outside > 0 {
-                    cells[column] =
-                        draft.cells[index] | flags((field.needs[index] - outside as i8).max(0));
-                }
+        let flags = |need: i8| u8::from(need == 1) * flag::NEEDS_ONE + u8::from(need == 0) * flag::NEEDS_NONE;
+        for (row, indices) in field.rows(window).enumerate() {
+            let (needs, pinned) = (&field.needs[indices.clone()], &field.pinned[indices.clone()]);
+            let knights = &draft.cells[indices];
+            let cells = &mut self.cells[first + row * self.stride..][..needs.len()];
+            for (((cell, &need), &pinned), &knight) in cells.iter_mut().zip(needs).zip(pinned).zip(knights) {
+                *cell = knight | flags(need) | (u8::from((need >= 0) & (pinned == 0)) * flag::FREE);
             }
         }
+        draft.for_each_tied(field, window, |cell, need| {
+            let cell = &mut self.cells[first + cell.row * self.stride + cell.column];
+            *cell = *cell & flag::KNIGHT | flags(need);
+        });
     }
 
     /// Hands the slots to the annealer.

@@ -12,6 +12,7 @@ use super::field::{Field, Shape, Window};
 use super::fuse::Fuser;
 use super::random::Random;
 use super::tuning::Tuning;
+use super::worm::Worm;
 use crate::Backend;
 use crate::budget::{Budget, WORK_PER_NANOSECOND};
 
@@ -19,6 +20,7 @@ pub(super) struct Crew {
     pub tuning: Tuning,
     pub random: Random,
     pub fuser: Fuser,
+    pub worm: Worm,
     backend: Backend,
     threads: usize,
     cores: usize,
@@ -56,7 +58,7 @@ impl Crew {
         let cores =
             if threads == 1 { 1 } else { thread::available_parallelism().map_or(1, usize::from) };
         let (random, fuser) = (Random::new(rng), Fuser::default());
-        Self { tuning, random, fuser, backend, threads, cores, work: 0, busy: Duration::ZERO }
+        Self { tuning, random, fuser, worm: Worm::default(), backend, threads, cores, work: 0, busy: Duration::ZERO }
     }
 
     pub fn work_left(&self, budget: &Budget<'_>) -> u64 {

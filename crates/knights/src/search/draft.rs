@@ -1,8 +1,9 @@
 //! A placement in the making: its knights may still have faults.
 
-use bivalent_rules::Grid;
+use bivalent_rules::{Cell, Grid};
 
-use super::field::Field;
+use super::field::{Field, Shape, Window};
+use crate::reduce::MOVES;
 
 /// Invariant: `knights` and `faults` are the sums over `cells`, and no knight stands on a closed cell.
 #[derive(Clone)]
@@ -15,22 +16,57 @@ pub(super) struct Draft {
 }
 
 impl Draft {
-    pub fn empty(field: &Field) -> Self {
-        Self { cells: vec![0; field.needs.len()], knights: 0, faults: 0 }
+    pub fn from_cells(field: &Field, cells: Vec<u8>) -> Self {
+        let placed: Vec<usize> = (0..cells.len()).filter(|&index| cells[index] != 0).collect();
+        let mut draft = Self { cells, knights: placed.len(), faults: 0 };
+        draft.faults = draft.faults_among(field, &placed);
+        draft
+    }
+
+    /// Holds only the pinned knights.
+    pub fn bare(field: &Field) -> Self {
+        Self::from_cells(field, field.pinned.clone())
     }
 
     /// Knights on closed cells are left out.
     pub fn from_grid(field: &Field, knights: &Grid<bool>) -> Self {
-        let mut draft = Self::empty(field);
-        let mut placed = Vec::new();
+        let mut cells = vec![0; field.needs.len()];
         for (index, &knight) in field.rows(field.whole()).flatten().zip(knights.values()) {
-            if knight && field.needs[index] >= 0 {
-                draft.cells[index] = 1;
-                placed.push(index);
+            cells[index] = u8::from(knight && field.needs[index] >= 0);
+        }
+        Self::from_cells(field, cells)
+    }
+
+    /// Visits the cells of a window that attack a knight outside it: where each lies in the window,
+    /// and what a knight there needs from inside.
+    pub fn for_each_tied(&self, field: &Field, window: Window, mut visit: impl FnMut(Cell, i8)) {
+        if window == field.whole() {
+            return;
+        }
+        let Shape { height, width } = window.shape;
+        for (row, indices) in field.rows(window).enumerate() {
+            let inner = if row >= 2 && row + 2 < height && width > 4 { 2..width - 2 } else { 0..0 };
+            for column in (0..inner.start).chain(inner.end..width) {
+                let index = indices.start + column;
+                let mut outside = 0;
+                for ((down, right), target) in MOVES.into_iter().zip(field.targets(index)) {
+                    let is_outside = (row.wrapping_add_signed(down) >= height) | (column.wrapping_add_signed(right) >= width);
+                    outside += i8::from(is_outside) & self.cells[target] as i8;
+                }
+                if outside > 0 {
+                    visit(Cell { row, column }, (field.needs[index] - outside).max(0));
+                }
             }
         }
-        (draft.knights, draft.faults) = (placed.len(), draft.faults_among(field, &placed));
-        draft
+    }
+
+    /// Overwrites a window of a valid draft with rows that leave it valid.
+    pub fn paste<'a>(&mut self, field: &Field, window: Window, rows: impl Iterator<Item = &'a [u8]>) {
+        let count = |row: &[u8]| row.iter().map(|&knight| usize::from(knight)).sum::<usize>();
+        for (indices, row) in field.rows(window).zip(rows) {
+            self.knights = self.knights + count(row) - count(&self.cells[indices.clone()]);
+            self.cells[indices].copy_from_slice(row);
+        }
     }
 
     #[inline]

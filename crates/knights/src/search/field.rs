@@ -15,6 +15,8 @@ pub(super) struct Field {
     stride: usize,
     moves: [isize; 8],
     pub needs: Vec<i8>,
+    /// 1 where a knight must stay, because one beyond the field counts on it.
+    pub pinned: Vec<u8>,
 }
 
 /// A rectangle of the board.
@@ -38,12 +40,17 @@ impl Shape {
 }
 
 impl Field {
-    pub fn new(board: &Needs) -> Self {
-        let (height, width) = (board.height(), board.width());
+    pub fn closed(shape: Shape) -> Self {
+        let Shape { height, width } = shape;
         let stride = width + MARGIN;
         let moves = MOVES.map(|(down, right)| down * stride as isize + right);
-        let needs = vec![CLOSED; (height + 2 * MARGIN) * stride + 2 * MARGIN];
-        let mut field = Self { height, width, stride, moves, needs };
+        let cells = (height + 2 * MARGIN) * stride + 2 * MARGIN;
+        Self { height, width, stride, moves, needs: vec![CLOSED; cells], pinned: vec![0; cells] }
+    }
+
+    pub fn new(board: &Needs) -> Self {
+        let width = board.width();
+        let mut field = Self::closed(Shape { height: board.height(), width });
         for (row, needs) in board.rows().enumerate() {
             let first = field.index(Cell { row, column: 0 });
             field.needs[first..first + width].copy_from_slice(needs);
@@ -85,12 +92,19 @@ impl Field {
         Window { top, left, shape }
     }
 
+    /// Centres reach past the edges, so that corners are covered about as often as the middle.
+    pub fn random_window(&self, shape: Shape, random: &mut Random) -> Window {
+        let mut along = |board: usize, window: usize| random.below(board + window / 3).saturating_sub(window / 6);
+        let centre = Cell { row: along(self.height, shape.height), column: along(self.width, shape.width) };
+        self.window_at(centre, shape)
+    }
+
     /// A shape that fits the board, of about `side` squared cells, that wastes no room on a sheet.
     pub fn shape_near(&self, side: f64, random: &mut Random) -> Shape {
         let area = (side * side) as usize;
         let height = ((side * random.between(0.75, 1.33)) as usize).min(self.height);
         let width = (stride_for(area / height - 2) - 2).min(self.width);
-        Shape { height: (area / width).min(self.height), width }
+        Shape { height: (area / width).clamp(1, self.height), width }
     }
 
     pub fn to_grid(&self, knights: &[u8]) -> Grid<bool> {

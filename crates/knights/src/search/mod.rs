@@ -11,7 +11,14 @@ mod kernel;
 mod random;
 mod reheat;
 mod repair;
+mod plan;
+mod region;
 mod run;
+mod worm;
+#[cfg(test)]
+mod tests;
+#[cfg(feature = "tuning")]
+pub(crate) mod throughput;
 pub(crate) mod tuning;
 
 use bivalent_rules::Grid;
@@ -19,7 +26,7 @@ use bivalent_rules::Grid;
 use self::crew::Crew;
 use self::draft::Draft;
 use self::field::Field;
-use self::run::Run;
+use self::plan::Plan;
 use self::tuning::Tuning;
 use crate::Backend;
 use crate::budget::Budget;
@@ -47,20 +54,8 @@ pub(crate) fn improve(
     report: &mut Report<'_>,
 ) -> Grid<bool> {
     let field = Field::new(task.needs);
-    let crew = &mut Crew::new(task.backend, task.threads, task.rng, Tuning::current());
-    let watch = &mut |budget: &Budget<'_>, best: &Draft| {
-        report(budget, best.knights, &|| field.to_grid(&best.cells));
-        best.knights >= task.enough
-    };
-    let mut run = Run { crew, field: &field, best: Draft::empty(&field), watch };
-    if let Some(start) = task.start {
-        let start = Draft::from_grid(&field, start);
-        if start.faults == 0 {
-            run.best = start.clone();
-        }
-        budget.share(0.25, |budget| run.refine(start, budget));
-    }
-    budget.share(run.crew.tuning.first_share, |budget| run.afresh(budget));
-    run.afresh(budget);
-    field.to_grid(&run.best.cells)
+    let crew = Crew::new(task.backend, task.threads, task.rng, Tuning::current());
+    let mut plan = Plan { task, field: &field, crew, best: Draft::bare(&field), report };
+    plan.follow(budget);
+    field.to_grid(&plan.best.cells)
 }

@@ -1,13 +1,10 @@
 //! Small windows are warmed and cooled again, and their patches are fused back into the draft.
 
-use bivalent_rules::Cell;
-
 use super::anneal::{Schedule, blend};
-use super::crew::Crew;
+use super::crew::{Crew, Round};
 use super::draft::Draft;
 use super::field::{Field, Shape, Window};
 use super::kernel::Heat;
-use super::random::Random;
 use crate::budget::Budget;
 
 const PLACES_TRIED: usize = 4;
@@ -23,19 +20,7 @@ pub(super) fn reheat(
 ) {
     let t = crew.tuning;
     let shape = field.shape_near(blend(t.side, t.side1, done), &mut crew.random);
-    let mut round = crew.round(shape);
-    let mut places: Vec<Window> = Vec::new();
-    while round.windows.len() < round.slots() {
-        let tried = (0..PLACES_TRIED).map(|_| random_window(field, shape, &mut crew.random));
-        let crowding = |window: &Window| {
-            places.iter().rev().take(32).map(|other| clash(*window, *other)).sum::<usize>()
-        };
-        let window = tried.min_by_key(crowding).expect("some were tried");
-        places.push(window);
-        round.windows.extend(std::iter::repeat_n(window, t.rep.round() as usize));
-    }
-    round.windows.truncate(round.slots());
-
+    let mut round = scatter(crew, field, shape, t.rep.round() as usize);
     let knight = t.ck0 * crew.random.between(1.0 - t.j, 1.0 + t.j) * (1.0 + t.dk * (done - 0.5));
     let schedule = Schedule {
         hot: Heat { knight, fault: knight * t.ca0 },
@@ -49,18 +34,26 @@ pub(super) fn reheat(
     crew.fuse(&round, field, draft, fault_price, blend(t.temp, t.temp1, done));
 }
 
-/// Centres reach past the edges, so that corners are covered about as often as the middle.
-fn random_window(field: &Field, shape: Shape, random: &mut Random) -> Window {
-    let mut along =
-        |board: usize, window: usize| random.below(board + window / 3).saturating_sub(window / 6);
-    let centre =
-        Cell { row: along(field.height, shape.height), column: along(field.width, shape.width) };
-    field.window_at(centre, shape)
-}
-
 /// The cells that two windows both move. Their patches spoil each other there, unless the windows are the same.
 fn clash(first: Window, second: Window) -> usize {
     let rows = first.shape.height.saturating_sub(4 + first.top.abs_diff(second.top));
     let columns = first.shape.width.saturating_sub(4 + first.left.abs_diff(second.left));
     if first == second { 0 } else { rows * columns }
+}
+
+pub(super) fn scatter(crew: &mut Crew, field: &Field, shape: Shape, copies: usize) -> Round {
+    let mut round = crew.round(shape);
+    let mut places: Vec<Window> = Vec::new();
+    while round.windows.len() < round.slots() {
+        let tried = (0..PLACES_TRIED).map(|_| field.random_window(shape, &mut crew.random));
+        let crowding = |window: &Window| {
+            places.iter().rev().take(32).map(|other| clash(*window, *other)).sum::<usize>()
+        };
+        let window = tried.min_by_key(crowding).expect("some were tried");
+        places.push(window);
+        round.windows.extend(std::iter::repeat_n(window, copies));
+    }
+    round.windows.truncate(round.slots());
+
+round
 }

@@ -12,17 +12,10 @@ use crate::budget::Budget;
 /// No new fault appears.
 const NEVER: f64 = 22.0;
 
-/// One round. The more `failures` there have been, the wider and the rougher it gets.
-pub(super) fn repair(
-    crew: &mut Crew,
-    field: &Field,
-    draft: &mut Draft,
-    fault_price: f64,
-    failures: usize,
-    budget: &mut Budget<'_>,
-) {
-    let (t, failures) = (crew.tuning, failures as f64);
-    let side = crew.random.between(16.0, 30.0 + failures);
+/// One round.
+pub(super) fn repair(crew: &mut Crew, field: &Field, draft: &mut Draft, fault_price: f64, budget: &mut Budget<'_>) {
+    let t = crew.tuning;
+    let side = t.rside * crew.random.between(0.75, 1.3);
     let shape = field.shape_near(side, &mut crew.random);
     let mut round = crew.round(shape);
     let broken = draft.broken(field);
@@ -33,11 +26,10 @@ pub(super) fn repair(
         let mut near = |at: usize| (at + crew.random.below(jitter)).saturating_sub(jitter / 2);
         round.windows.push(field.window_at(Cell { row: near(row), column: near(column) }, shape));
     }
-    let knight = crew.random.between((2.2 - 0.1 * failures).max(0.1), 3.2);
-    let fault = if knight < 2.0 { NEVER } else { crew.random.between(7.0, 11.0) };
+    let knight = t.rk0 * crew.random.between(0.85, 1.15);
     let schedule = Schedule {
-        hot: Heat { knight, fault },
-        cold: Heat { knight: 4.0, fault: NEVER },
+        hot: Heat { knight, fault: t.rf0 * crew.random.between(0.85, 1.15) },
+        cold: Heat { knight: t.rk1, fault: t.rf1 },
         quenched: Heat { knight: 5.0, fault: NEVER },
         quench_share: t.q,
         sweeps: (t.rn as usize)
@@ -47,8 +39,25 @@ pub(super) fn repair(
     crew.fuse(&round, field, draft, fault_price, 0.0);
 }
 
+/// Makes a draft valid at once, at a higher cost in knights than windows would find.
+pub(super) fn make_valid(crew: &mut Crew, field: &Field, draft: &mut Draft, budget: &mut Budget<'_>) {
+    let t = crew.tuning;
+    let mut faults = usize::MAX;
+    while (1..faults).contains(&draft.faults) {
+        faults = draft.faults;
+        for index in draft.broken(field) {
+            if draft.is_broken(field, index) {
+                let nodes = if budget.is_over() { t.hurried_worm_nodes } else { t.wn };
+                crew.worm.walk(field, draft, index, t.wv as u8, nodes as usize);
+                budget.spend(std::mem::take(&mut crew.worm.work));
+            }
+        }
+    }
+    lift_broken(field, draft);
+}
+
 /// Lifts broken knights until none is left. Each takes its whole chain with it.
-pub(super) fn lift_broken(field: &Field, draft: &mut Draft) {
+fn lift_broken(field: &Field, draft: &mut Draft) {
     let mut doubtful = if draft.faults == 0 { Vec::new() } else { draft.broken(field) };
     while let Some(index) = doubtful.pop() {
         if draft.is_broken(field, index) {
@@ -57,8 +66,11 @@ pub(super) fn lift_broken(field: &Field, draft: &mut Draft) {
             let branch = field
                 .targets(index)
                 .into_iter()
-                .find(|&target| is_over && draft.cells[target] != 0);
+                .find(|&target| is_over && draft.cells[target] > field.pinned[target]);
             let lifted = branch.unwrap_or(index);
+            if field.pinned[lifted] != 0 {
+                continue;
+            }
             draft.flip(field, lifted);
             doubtful.extend(
                 field.targets(lifted).into_iter().filter(|&target| draft.cells[target] != 0),

@@ -26,15 +26,14 @@ macro_rules! table {
 }
 
 table! {
-    first_share = 0.02;
-    first_sweeps = 20_000;
-    a = 0.33;
-    b = 0.7;
-    gn = 8000;
+    tile_area = 12_100; start_share = 0.25; quick_sweeps = 15_000; quick_share = 0.03; seam_share = 0.25; main_sweeps = 8e6; main_share = 0.3; region_side = 50; region_sweeps = 1.5e6; last = 0.1; hurried_worm_nodes = 50;
+    a = 0.45;
+    b = 0.5;
+    gn = 7000;
     ak0 = 2.85;
     ak1 = 4;
     aa0 = 1.8;
-    aa1 = 1.85;
+    aa1 = 1.95;
     q = 0.1;
     qk = 1;
     qf = 14;
@@ -53,7 +52,8 @@ table! {
     side1 = 22;
     rep = 4;
     rs = 0.15;
-    rn = 3000;
+    rn  =  3000;
+ rs1 = 0.4; rside = 24; rk0 = 2.8; rf0 = 7.5; rk1 = 4; rf1 = 12; wv = 2; wn = 5000; ws = 60; wd = 3; wr = 1; ws1 = 0; eprice = 4;
 }
 
 #[cfg(feature = "tuning")]

@@ -4,6 +4,8 @@ mod lanes;
 mod layout;
 mod noise;
 mod sweep;
+#[cfg(test)]
+mod tests;
 
 pub(super) use layout::{stride_for, words_for};
 pub(super) use noise::Heat;
@@ -13,8 +15,9 @@ use crate::Backend;
 
 pub(super) const SHEETS: usize = 8;
 
-/// The bits of a cell's byte, as a sheet is loaded. The lowest is its knight.
+/// The bits of a cell's byte, as a sheet is loaded.
 pub(super) mod flag {
+    pub const KNIGHT: u8 = 1;
     pub const NEEDS_ONE: u8 = 2;
     pub const NEEDS_NONE: u8 = 4;
     /// The cell may flip.
