@@ -6,6 +6,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Context;
+pub use bivalent::trees::Size;
 
 const MAX_SEEDS: usize = 1_000_000;
 
@@ -26,6 +27,15 @@ pub fn input_name(path: &Path) -> String {
 pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     time.filter(|time| !time.is_zero()).ok_or("expected a number of seconds above 0, such as 0.5")
+}
+
+/// Reads rows and columns, such as `50x80`.
+pub fn size(text: &str) -> Result<Size, &'static str> {
+    let sides = text.split_once(['x', 'X']);
+    match sides.map(|(height, width)| (height.trim().parse(), width.trim().parse())) {
+        Some((Ok(height), Ok(width))) => Ok(Size { height, width }),
+        _ => Err("expected rows and columns, such as 50x80"),
+    }
 }
 
 /// Contest seeds in the order given, each once.

@@ -1,6 +1,7 @@
 //! The `bivalent` command.
 
 mod arguments;
+mod completions;
 mod console;
 mod drawing;
 mod judge;
@@ -34,6 +35,7 @@ enum Command {
     Report(report::Arguments),
     Play(play::Arguments),
     Tester(tester::Arguments),
+    Completions(completions::Arguments),
     #[command(name = bivalent_judge::process::WARDEN_SUBCOMMAND, hide = true)]
     Warden,
 }
@@ -47,6 +49,7 @@ impl Command {
             Self::Report(arguments) => report::run(arguments),
             Self::Play(arguments) => play::run(arguments),
             Self::Tester(arguments) => tester::run(arguments),
+            Self::Completions(arguments) => completions::run(arguments),
             Self::Warden => bivalent_judge::process::serve().map(|()| ExitCode::SUCCESS),
         }
     }

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::Context;
 use bivalent::knights::{Board, GenerateError, Recipe, generate};
 
-use crate::arguments::{self, Seeds};
+use crate::arguments::{self, Seeds, Size};
 use crate::console;
 
 /// Make the contest's boards, bit for bit
@@ -25,7 +25,7 @@ pub struct Arguments {
     #[arg(long, value_name = "LIST", value_parser = arguments::seeds, allow_hyphen_values = true, conflicts_with = "seed", requires = "out")]
     seeds: Option<Seeds>,
     /// Rows and columns, in place of the seed's own
-    #[arg(long, value_name = "HxW", value_parser = size)]
+    #[arg(long, value_name = "HxW", value_parser = arguments::size)]
     size: Option<Size>,
     /// The chance of a pawn, in place of the seed's own
     #[arg(long, value_name = "P", allow_negative_numbers = true)]
@@ -33,20 +33,6 @@ pub struct Arguments {
     /// Write each board to DIR/SEED.txt, with four digits or more: 0001.txt
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy)]
-struct Size {
-    height: usize,
-    width: usize,
-}
-
-fn size(text: &str) -> Result<Size, &'static str> {
-    let sides = text.split_once(['x', 'X']);
-    match sides.map(|(height, width)| (height.trim().parse(), width.trim().parse())) {
-        Some((Ok(height), Ok(width))) => Ok(Size { height, width }),
-        _ => Err("expected rows and columns, such as 50x80"),
-    }
 }
 
 impl Arguments {

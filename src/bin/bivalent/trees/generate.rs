@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Context;
-use bivalent::trees::{Size, solve_file};
+use bivalent::trees::solve_file;
 use bivalent_rules::trees::{Family, Recipe, Verdicts, suite};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use crate::arguments::{self, Size};
 
 /// Make seeded cases that catch wrong solutions
 #[derive(clap::Args)]
@@ -28,7 +30,7 @@ pub struct Arguments {
     #[arg(long, value_name = "T")]
     cases: Option<u64>,
     /// Rows and columns, in place of the family's mix of sizes
-    #[arg(long, value_name = "RxC", value_parser = size)]
+    #[arg(long, value_name = "RxC", value_parser = arguments::size)]
     size: Option<Size>,
     /// The chance of a rock, for the random family [default: 0.37 to 0.44]
     #[arg(long, value_name = "P", allow_negative_numbers = true)]
@@ -52,14 +54,6 @@ fn family() -> impl TypedValueParser<Value = Family> {
         let named = |family: &Family| family.name().eq_ignore_ascii_case(&name);
         Family::ALL.into_iter().find(named).expect("only the families' names are let through")
     })
-}
-
-fn size(text: &str) -> Result<Size, &'static str> {
-    let sides = text.split_once(['x', 'X']);
-    match sides.map(|(height, width)| (height.trim().parse(), width.trim().parse())) {
-        Some((Ok(height), Ok(width))) => Ok(Size { height, width }),
-        _ => Err("expected rows and columns, such as 50x80"),
-    }
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {

@@ -1,0 +1,86 @@
+"""Grade a tree friends solver on a Parquet file of the Hacker Cup data set. Needs pyarrow.
+
+    python grade_parquet.py full.parquet -- python3 solve.py
+
+Any valid answer is accepted, so the `output` column is not read.
+Exit status: 0 accepted, 1 not accepted, 2 the grading could not run.
+"""
+
+import argparse
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pyarrow
+import pyarrow.parquet
+
+from bivalent import trees
+
+
+def plain(name: str | None) -> str:
+    """The same for `Second Second Friend` and `second_second_friend`."""
+    return re.sub("[^a-z0-9]", "", (name or "").lower())
+
+
+def read_input(path: Path, name: str, column: str) -> bytes:
+    """One problem's input. Other problems' inputs are large, so they are not held together."""
+    table = pyarrow.parquet.ParquetFile(path)
+    for needed in ("name", column):
+        if needed not in table.schema_arrow.names:
+            raise ValueError(f"{path} has no column {needed!r}")
+    names = [plain(found) for found in table.read(["name"])["name"].to_pylist()]
+    if plain(name) not in names:
+        raise ValueError(
+            f"{path} has no row named {name!r}. It is of 2022, and `sample` is of 2023"
+        )
+    if names.count(plain(name)) > 1:
+        raise ValueError(f"{path} has more than one row named {name!r}")
+    rows = zip(names, table.iter_batches(batch_size=1, columns=[column]), strict=True)
+    text = next(row[column][0].as_py() for found, row in rows if found == plain(name))
+    if text is None:
+        raise ValueError(f"the row {name!r} of {path} has a null {column!r}")
+    return text if isinstance(text, bytes) else str(text).encode()
+
+
+def grade(command: list[str], cases: bytes, seconds: float) -> str | None:
+    """Why the solver fails, or None if it is accepted. This is no sandbox."""
+    # A malformed input raises here, before it can crash the solver and be blamed on it.
+    trees.check_text(cases, "")
+    with tempfile.TemporaryFile() as stdin, tempfile.TemporaryFile() as stdout:
+        stdin.write(cases)
+        stdin.seek(0)
+        try:
+            status = subprocess.run(command, stdin=stdin, stdout=stdout, timeout=seconds).returncode
+        except subprocess.TimeoutExpired:
+            return f"time_limit: not done in {seconds:g} s"
+        if status != 0:
+            return f"crashed: exit status {status}"
+        stdout.seek(0)
+        verdict = trees.check_text(cases, stdout.read())
+    return None if verdict.accepted else f"{verdict.status}: {verdict.reason}"
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("file", type=Path, help="the Parquet file")
+    parser.add_argument("command", nargs="+", help="the solver, after --")
+    parser.add_argument("--name", default="second_second_friend", help="B1 is second_friend")
+    parser.add_argument("--column", default="input", choices=["input", "sample_input"])
+    parser.add_argument("--time-limit", type=float, default=360, metavar="SECONDS")
+    arguments = parser.parse_intermixed_args()
+    try:
+        cases = read_input(arguments.file, arguments.name, arguments.column)
+        failure = grade(arguments.command, cases, arguments.time_limit)
+    except (ValueError, OSError, pyarrow.ArrowException) as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 2
+    print(failure or "accepted")
+    return 1 if failure else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,61 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pyarrow
+import pyarrow.parquet
+import pytest
+
+EXAMPLE = Path(__file__).parents[1] / "examples" / "grade_parquet.py"
+COLUMNS = "name year round statement input output solution code sample_input sample_output"
+OTHER = {"name": "second_hands", "input": "1\n1 1\n7\n"}
+B2 = {
+    "name": "second_second_friend",
+    "year": "2022",
+    "round": "quals",
+    "input": "1\n2 3\n^..\n...\n",
+    "output": "Case #1: Possible\n^^.\n^^.\n",
+    "sample_input": "1\n1 1\n^\n",
+}
+RIGHT = "import sys, bivalent; print(bivalent.trees.solve_text(sys.stdin.read()))"
+REFUSING = "print('Case #1: Impossible')"
+
+
+def grade(folder, rows, solver, *flags, columns=COLUMNS):
+    schema = pyarrow.schema((column, pyarrow.string()) for column in columns.split())
+    path = folder / "data.parquet"
+    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(rows, schema), path, row_group_size=2)
+    command = [sys.executable, EXAMPLE, path, *flags, "--", sys.executable, "-c", solver]
+    return subprocess.run(command, capture_output=True, text=True)
+
+
+@pytest.mark.parametrize(
+    ("solver", "flags", "status", "line"),
+    [
+        (RIGHT, [], 0, "accepted"),
+        (REFUSING, [], 1, "wrong_answer: case 1, a wrong verdict"),
+        (REFUSING, ["--column", "sample_input", "--name", "Second Second Friend"], 0, "accepted"),
+        ("exit(7)", [], 1, "crashed: exit status 7"),
+        ("import time; time.sleep(600)", ["--time-limit", "0.1"], 1, "time_limit"),
+    ],
+)
+def test_verdicts(tmp_path, solver, flags, status, line):
+    graded = grade(tmp_path, [OTHER, {"name": None}, OTHER, B2], solver, *flags)
+    assert (graded.returncode, graded.stdout[: len(line)]) == (status, line), graded.stderr
+
+
+@pytest.mark.parametrize(
+    ("rows", "columns", "message"),
+    [
+        ([OTHER], COLUMNS, "has no row named 'second_second_friend'"),
+        ([B2, B2], COLUMNS, "more than one row"),
+        ([B2 | {"input": None}], COLUMNS, "has a null 'input'"),
+        ([B2 | {"input": "1\n2 2\n"}], COLUMNS, "the input: case 1"),
+        ([B2], "name output", "has no column 'input'"),
+    ],
+)
+def test_bad_data_is_not_blamed_on_the_solver(tmp_path, rows, columns, message):
+    graded = grade(tmp_path, rows, RIGHT, columns=columns)
+    assert (graded.returncode, graded.stdout) == (2, "")
+    assert message in graded.stderr
+    assert "Traceback" not in graded.stderr
