@@ -52,11 +52,11 @@ def grade(command: list[str], cases: bytes, seconds: float) -> str | None:
         stdin.write(cases)
         stdin.seek(0)
         try:
-            status = subprocess.run(command, stdin=stdin, stdout=stdout, timeout=seconds).returncode
+            subprocess.run(command, stdin=stdin, stdout=stdout, timeout=seconds, check=True)
         except subprocess.TimeoutExpired:
             return f"time_limit: not done in {seconds:g} s"
-        if status != 0:
-            return f"crashed: exit status {status}"
+        except subprocess.CalledProcessError as crash:
+            return f"crashed: exit status {crash.returncode}"
         stdout.seek(0)
         verdict = trees.check_text(cases, stdout.read())
     return None if verdict.accepted else f"{verdict.status}: {verdict.reason}"

@@ -26,7 +26,7 @@ def grade(folder, rows, solver, *flags, columns=COLUMNS):
     path = folder / "data.parquet"
     pyarrow.parquet.write_table(pyarrow.Table.from_pylist(rows, schema), path, row_group_size=2)
     command = [sys.executable, EXAMPLE, path, *flags, "--", sys.executable, "-c", solver]
-    return subprocess.run(command, capture_output=True, text=True)
+    return subprocess.run(command, capture_output=True, text=True, check=False)
 
 
 @pytest.mark.parametrize(

@@ -27,5 +27,6 @@ print(15)
 
 @pytest.mark.parametrize("script", [KNIGHTS.format(threads=1), KNIGHTS.format(threads=2), DAEMON])
 def test_a_running_solve_holds_up_neither_ctrl_c_nor_the_exit(script):
-    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120)
+    command = [sys.executable, "-c", script]
+    ended = subprocess.run(command, capture_output=True, timeout=120, check=False)
     assert (ended.returncode, ended.stdout.strip(), ended.stderr) == (0, b"15", b"")

@@ -20,6 +20,15 @@ impl FormatError {
     }
 }
 
+/// Names the ways of saving a file that no reader takes, given one of its lines.
+pub(crate) fn flaw_of_encoding(line: &[u8]) -> Option<&'static str> {
+    if matches!(line, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
+        return Some("the file is UTF-16: save it as UTF-8 or ASCII");
+    }
+    let has_bare_return = line.trim_ascii().contains(&b'\r');
+    has_bare_return.then_some("lines end in CR alone: save the file with LF or CRLF")
+}
+
 /// A stream that failed, or that does not follow its format.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]

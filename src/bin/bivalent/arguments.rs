@@ -3,16 +3,22 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 pub use bivalent::trees::Size;
 
 const MAX_SEEDS: usize = 1_000_000;
 
 /// Opens a file, or standard input for `-`.
 pub fn open(path: &Path) -> anyhow::Result<Box<dyn Read + Send>> {
+    static IS_STDIN_TAKEN: AtomicBool = AtomicBool::new(false);
     if path == Path::new("-") {
+        ensure!(
+            !IS_STDIN_TAKEN.swap(true, Ordering::Relaxed),
+            "only one file can be standard input"
+        );
         return Ok(Box::new(io::stdin()));
     }
     let file = File::open(path).with_context(|| format!("cannot open {}", path.display()))?;

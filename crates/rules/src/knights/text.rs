@@ -4,6 +4,7 @@ use std::fmt;
 use std::io::{BufRead, BufReader, Read};
 
 use super::MAX_SIDE;
+use crate::error::flaw_of_encoding;
 use crate::{FormatError, Grid, ReadError};
 
 /// Four times the largest board, so that no spacing or quoting of one is refused.
@@ -55,8 +56,12 @@ impl Parser {
         self.height.is_some_and(|height| height.side == self.rows)
     }
 
-    fn push_line(&mut self, line: &str) -> Result<(), FormatError> {
+    fn push_line(&mut self, line: &[u8]) -> Result<(), FormatError> {
         self.line += 1;
+        if let Some(flaw) = flaw_of_encoding(line) {
+            return Err(self.error(flaw));
+        }
+        let line = String::from_utf8_lossy(line);
         let text = line.trim_start_matches('\u{feff}').trim();
         if self.rows == 0 {
             if !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit()) {
@@ -148,7 +153,7 @@ impl Parser {
 
 /// A row without the quotes, commas and braces of an array literal.
 fn unquoted(text: &str) -> &str {
-    text.trim_matches(['"', ',', '{', '}', '[', ']', ' '])
+    text.trim_matches(['"', '\'', ',', '{', '}', '[', ']', ' '])
 }
 
 /// Reads bare rows, as the contest's method takes and returns them.
@@ -169,7 +174,7 @@ pub(super) fn from_rows<Row: AsRef<str>>(
 
 pub(super) fn parse(text: &str, dialect: Dialect) -> Result<Grid<bool>, FormatError> {
     let mut parser = Parser::new(dialect);
-    text.lines().try_for_each(|line| parser.push_line(line))?;
+    text.lines().try_for_each(|line| parser.push_line(line.as_bytes()))?;
     parser.finish()
 }
 
@@ -178,12 +183,12 @@ pub(super) fn read(input: impl Read, dialect: Dialect, end: End) -> Result<Grid<
     let mut parser = Parser::new(dialect);
     let mut line = Vec::new();
     while input.read_until(b'\n', &mut line)? > 0 {
-        parser.push_line(&String::from_utf8_lossy(&line))?;
+        parser.push_line(&line)?;
         line.clear();
         if end == End::OfCountedRows && parser.has_all_rows() {
             // What has already arrived costs no wait, and may show that the count is wrong.
-            let arrived = String::from_utf8_lossy(input.buffer());
-            arrived.lines().try_for_each(|line| parser.push_line(line))?;
+            let mut arrived = input.buffer().split_inclusive(|&byte| byte == b'\n');
+            arrived.try_for_each(|line| parser.push_line(line))?;
             break;
         }
     }

@@ -6,6 +6,7 @@ use std::{error, fmt};
 
 use super::painting::{flaw_of_row, is_plot, push_row};
 use super::{MAX_SIDE, Painting, Size};
+use crate::error::flaw_of_encoding;
 use crate::{FormatError, Grid, ReadError};
 
 const BUFFER_BYTES: usize = 1 << 18;
@@ -89,11 +90,8 @@ impl<R: Read> Lines<R> {
                 return Ok(false);
             }
             self.number += 1;
-            if self.number == 1 && matches!(self.line[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
-                return Err(self.error("the file is UTF-16: save it as UTF-8 or ASCII"));
-            }
-            if self.line.trim_ascii().contains(&b'\r') {
-                return Err(self.error("lines end in CR alone: save the file with LF or CRLF"));
+            if let Some(flaw) = flaw_of_encoding(&self.line) {
+                return Err(self.error(flaw));
             }
             if self.line.len() > MAX_LINE_BYTES {
                 return Err(self.error(format!("a line of over {MAX_LINE_BYTES} bytes, the limit")));

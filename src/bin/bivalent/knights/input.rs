@@ -39,7 +39,7 @@ pub fn read_board(path: &Path) -> anyhow::Result<Board> {
                 "Reading a board from the keyboard. Give its number of rows first, or end it with Ctrl-D.",
             );
         }
-        Board::read_open_ended(io::stdin())
+        Board::read_open_ended(open(path)?)
     } else {
         Board::read(open(path)?)
     };

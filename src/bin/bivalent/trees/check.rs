@@ -1,10 +1,9 @@
 //! `bivalent trees check`.
 
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::ensure;
 use bivalent::trees::{Verdict, check_file};
 
 use crate::arguments::open;
@@ -30,9 +29,6 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { input, output, answer, report }: Arguments) -> anyhow::Result<ExitCode> {
-    let paths = [&input, &output].into_iter().chain(&answer);
-    let piped = paths.filter(|&path| path == Path::new("-")).count();
-    ensure!(piped <= 1, "only one file can be standard input");
     let mut jury = answer.as_deref().map(open).transpose()?;
     let jury = jury.as_mut().map(|jury| jury as &mut dyn Read);
     let verdict = check_file(open(&input)?, open(&output)?, jury);

@@ -1,0 +1,105 @@
+use bivalent::knights::{Backend, Board, Placement, check};
+use serde_json::Value;
+
+use crate::processes::PATIENCE;
+use crate::{Desk, assert_refuses, assert_says, knights, output, score};
+
+fn solve(flags: &str) -> String {
+    output(&mut knights(&format!("solve {flags}")))
+}
+
+fn solve_json(flags: &str) -> Value {
+    serde_json::from_str(&solve(&format!("--json {flags}"))).unwrap()
+}
+
+#[test]
+fn example_1_is_solved_in_the_contests_protocol() {
+    let placement = solve("--seed 1");
+    assert_eq!(placement, placement.parse::<Placement>().unwrap().to_string());
+    assert_eq!(score(1, &placement), 15);
+}
+
+#[test]
+fn json_is_one_object_with_the_placement_and_its_statistics() {
+    let json = solve_json("--seed 4 --effort 20 --rng 9 --threads 2 --backend PORTABLE");
+    let rows: Vec<String> = serde_json::from_value(json["placement"].clone()).unwrap();
+    assert_eq!(json["knights"], score(4, &rows.join("\n")));
+    assert!(json["bound"].as_u64() > json["knights"].as_u64());
+    assert_eq!(json["optimal"], false);
+    assert!(json["seconds"].as_f64().unwrap() > 0.0);
+    assert!(json["effort"].as_u64().unwrap() >= 20);
+    assert_eq!(json["backend"], "portable");
+    assert_eq!(json["version"], env!("CARGO_PKG_VERSION"));
+    assert_eq!((json["rng"].as_u64(), json["threads"].as_u64()), (Some(9), Some(2)));
+}
+
+#[test]
+fn an_effort_repeats_on_every_back_end() {
+    let flags = "--seed 4 --effort 40 --rng 3";
+    let first = solve(flags);
+    for backend in Backend::ALL {
+        let mut forced = knights(&format!("solve {flags} --backend {backend}"));
+        if backend.is_available() {
+            assert_eq!(output(&mut forced), first, "{backend}");
+        } else {
+            assert_refuses(&mut forced, &format!("no {backend} back end"));
+        }
+    }
+    assert_ne!(solve("--seed 4 --effort 40 --rng 4"), first);
+    assert_eq!(solve(&format!("{flags} --threads 3")), solve(&format!("{flags} --threads 3")));
+}
+
+#[test]
+fn a_time_ends_the_solve_before_an_endless_effort() {
+    for flags in ["--time 0.05", "--time 0.000001", "--time 0.05 --effort 18446744073709551615"] {
+        let mut command = knights(&format!("solve --seed 3 {flags}"));
+        assert_eq!(output(command.timeout(PATIENCE)).lines().count(), 101);
+    }
+}
+
+#[test]
+fn a_start_is_never_worsened() {
+    let start = solve("--seed 4 --effort 200");
+    let desk = Desk::with(&[("start", &start)]);
+    for budget in ["--effort 0", "--effort 5 --rng 2", "--time 0.001", "--effort 5 --threads 2"] {
+        let improved = output(&mut desk.knights(&format!("solve --seed 4 --start start {budget}")));
+        assert!(score(4, &improved) >= score(4, &start), "{budget}");
+    }
+}
+
+#[test]
+fn a_broken_start_is_mended() {
+    let desk = Desk::with(&[("start", &"kkkkkkkkkk\r\n".repeat(5))]);
+    let ended = desk.knights("solve --seed 1 --start start").assert().success();
+    assert_eq!(score(1, str::from_utf8(&ended.get_output().stdout).unwrap()), 15);
+    assert_says(ended, "The start is not valid");
+}
+
+#[test]
+fn any_shape_is_solved() {
+    for recipe in ["1x1 --density 0", "1x300", "300x2", "4x500", "30x30 --density 1"] {
+        let board = output(&mut knights(&format!("generate --size {recipe}")));
+        let placement = output(knights("solve --effort 10").write_stdin(board.clone()));
+        check(&board.parse::<Board>().unwrap(), &placement.parse().unwrap()).unwrap();
+    }
+}
+
+#[test]
+fn bad_flags_are_refused() {
+    for (flags, reason) in [
+        ("--seed 0", "seed 0"),
+        ("--seed 1 small", "cannot be used with"),
+        ("absent", "cannot open absent"),
+        ("--seed 1 --time 0", "above 0"),
+        ("--seed 1 --time -1", "above 0"),
+        ("--seed 1 --time inf", "above 0"),
+        ("--seed 1 --threads 0", "from 1 to 256"),
+        ("--seed 1 --threads many", "`all`"),
+        ("--seed 1 --backend sse", "avx2"),
+        ("--seed 1 --start small", "the start does not fit"),
+        ("--start -", "only one file can be standard input"),
+    ] {
+        let desk = Desk::with(&[("small", ".")]);
+        assert_refuses(desk.knights(&format!("solve {flags}")).write_stdin("1\n.\n"), reason);
+    }
+}
