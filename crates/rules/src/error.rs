@@ -3,6 +3,12 @@
 use std::io;
 
 /// A text that does not follow its format.
+///
+/// ```
+/// # use bivalent_rules as bivalent;
+/// let error = "..\n.x".parse::<bivalent::knights::Board>().unwrap_err();
+/// assert_eq!(error.to_string(), "line 2: column 2 holds 'x', not '.' or 'P'");
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: {cause}")]
 #[non_exhaustive]
@@ -30,6 +36,12 @@ pub(crate) fn flaw_of_encoding(line: &[u8]) -> Option<&'static str> {
 }
 
 /// A stream that failed, or that does not follow its format.
+///
+/// ```
+/// # use bivalent_rules as bivalent;
+/// let error = bivalent::knights::Board::read(std::io::empty()).unwrap_err();
+/// assert!(matches!(error, bivalent::ReadError::Format(_)));
+/// ```
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ReadError {

@@ -4,6 +4,11 @@ use std::fmt;
 use std::ops::{Index, IndexMut};
 
 /// A place on a grid. Its fields count from 0; it is displayed counting from 1.
+///
+/// ```
+/// # use bivalent_rules as bivalent;
+/// assert_eq!(bivalent::Cell { row: 0, column: 4 }.to_string(), "row 1, column 5");
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Cell {
     /// Rows below the top one.

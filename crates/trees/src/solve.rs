@@ -7,6 +7,14 @@ use crate::backend::{Backend, WORD};
 use crate::field::Field;
 
 /// Why a case has no answer.
+///
+/// ```
+/// # mod bivalent { pub use bivalent_rules::Cell; pub mod trees {
+/// #     pub use {bivalent_rules::trees::*, bivalent_trees::*}; } }
+/// let reason = bivalent::trees::solve(&".^.".parse()?).unwrap_err();
+/// assert_eq!(reason.tree, bivalent::Cell { row: 0, column: 1 });
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[error("the tree at {tree} can never have two friends")]
 #[non_exhaustive]
@@ -16,6 +24,14 @@ pub struct Impossible {
 }
 
 /// Plants a tree on every cell that can hold one, or names a given tree that cannot be saved.
+///
+/// ```
+/// # mod bivalent { pub use bivalent_rules::Cell; pub mod trees {
+/// #     pub use {bivalent_rules::trees::*, bivalent_trees::*}; } }
+/// let answer = bivalent::trees::solve(&"^..\n..#".parse()?)?;
+/// assert_eq!(answer.rows(), ["^^.", "^^#"]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn solve(case: &Painting) -> Result<Painting, Impossible> {
     solve_on(Backend::fastest(), case)
 }

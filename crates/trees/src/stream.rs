@@ -15,6 +15,15 @@ const CHUNK: usize = 1 << 18;
 const LARGE: usize = 1 << 20;
 
 /// Why a file was not solved to its end.
+///
+/// ```
+/// # mod bivalent { pub use bivalent_rules::Cell; pub mod trees {
+/// #     pub use {bivalent_rules::trees::*, bivalent_trees::*}; } }
+/// use bivalent::trees::{SolveFileError, solve_file};
+///
+/// let solved = solve_file(&b"1\n2 2\n.."[..], std::io::sink(), |_, _| ());
+/// assert!(matches!(solved, Err(SolveFileError::Input(_))));
+/// ```
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum SolveFileError {
@@ -29,6 +38,15 @@ pub enum SolveFileError {
 /// Answers an input file in the contest's format, case by case. Neither stream needs a buffer.
 ///
 /// `explain` hears of each impossible case, with its number counted from 1.
+///
+/// ```
+/// # mod bivalent { pub use bivalent_rules::Cell; pub mod trees {
+/// #     pub use {bivalent_rules::trees::*, bivalent_trees::*}; } }
+/// let mut output = Vec::new();
+/// bivalent::trees::solve_file(&b"1\n1 1\n^"[..], &mut output, |_, _| ())?;
+/// assert_eq!(output, b"Case #1: Impossible\n");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn solve_file(
     input: impl Read,
     output: impl Write + Send,

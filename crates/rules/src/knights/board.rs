@@ -13,6 +13,17 @@ const DIALECT: Dialect = Dialect { piece: 'P', lenient: true };
 ///
 /// It parses from rows of `P` and `.`, with or without a count line, bare or in double quotes
 /// under `name = value` lines. It displays as the contest's protocol.
+///
+/// ```
+/// # use bivalent_rules as bivalent;
+/// use bivalent::{Cell, knights::Board};
+///
+/// let board = Board::from_rows(&["P..", "..."])?;
+/// assert!(board.has_pawn(Cell { row: 0, column: 0 }));
+/// assert_eq!(board.to_string(), "2\nP..\n...\n");
+/// assert_eq!(board, "P..\r\n...".parse()?);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Board {
     pub(super) pawns: Grid<bool>,

@@ -4,6 +4,16 @@ use super::{Board, Placement};
 use crate::Cell;
 
 /// A knight that breaks the rules.
+///
+/// ```
+/// # use bivalent_rules as bivalent;
+/// use bivalent::knights::{Rejection, check};
+///
+/// let Err(Rejection::Faults(faults)) = check(&"..".parse()?, &".K".parse()?) else { panic!() };
+/// assert_eq!(faults[0].cell().column, 1);
+/// assert_eq!(faults[0].to_string(), "the knight at row 1, column 2 attacks 0 pieces, not 2");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Fault {
@@ -33,6 +43,15 @@ impl Fault {
 }
 
 /// Why a placement scores -1.
+///
+/// ```
+/// # use bivalent_rules as bivalent;
+/// use bivalent::knights::{Rejection, check};
+///
+/// let verdict = check(&"...".parse()?, &"..".parse()?);
+/// assert!(matches!(verdict, Err(Rejection::WrongSize { width: 2, .. })));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Rejection {
@@ -62,6 +81,13 @@ fn first_and_count(faults: &[Fault]) -> String {
 }
 
 /// The raw score of a valid placement: its number of knights.
+///
+/// ```
+/// # use bivalent_rules as bivalent;
+/// let (board, placement) = ("P..\n...\n...".parse()?, ".KK\nK.K\nKKK".parse()?);
+/// assert_eq!(bivalent::knights::check(&board, &placement), Ok(7));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn check(board: &Board, placement: &Placement) -> Result<usize, Rejection> {
     let (height, width) = (placement.height(), placement.width());
     let (board_height, board_width) = (board.height(), board.width());

@@ -5,6 +5,15 @@ use super::{Board, MAX_SIDE};
 use crate::Grid;
 
 /// Which board to generate: a contest seed, and optionally a size or density in place of the seed's own.
+///
+/// ```
+/// # use bivalent_rules as bivalent;
+/// use bivalent::knights::{Recipe, generate};
+///
+/// let board = generate(Recipe::new(7).size(2, 3).density(1.0))?.board;
+/// assert_eq!(board.rows(), ["PPP", "PPP"]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[must_use]
 pub struct Recipe {
@@ -38,6 +47,13 @@ impl From<i64> for Recipe {
 }
 
 /// A generated board.
+///
+/// ```
+/// # use bivalent_rules as bivalent;
+/// let example = bivalent::knights::generate(1)?;
+/// assert_eq!((example.board.pawn_count(), example.density), (12, 0.2395486402248515));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Generated {
@@ -48,6 +64,13 @@ pub struct Generated {
 }
 
 /// A recipe that names no board.
+///
+/// ```
+/// # use bivalent_rules as bivalent;
+/// use bivalent::knights::{GenerateError, generate};
+///
+/// assert_eq!(generate(0), Err(GenerateError::ZeroSeed));
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum GenerateError {
@@ -63,6 +86,13 @@ pub enum GenerateError {
 }
 
 /// Generates the board of a seed or a [`Recipe`].
+///
+/// ```
+/// # use bivalent_rules as bivalent;
+/// let board = bivalent::knights::generate(4)?.board;
+/// assert_eq!((board.height(), board.width()), (52, 83));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn generate(recipe: impl Into<Recipe>) -> Result<Generated, GenerateError> {
     let recipe = recipe.into();
     let mut random = JavaRandom::new(recipe.seed);

@@ -13,6 +13,14 @@ const STRICT: Dialect = Dialect { piece: 'K', lenient: false };
 ///
 /// It parses from rows of `K` and `.`, with or without a count line. As in the contest, any other
 /// character is an error, `P` and `k` included. It displays as the contest's protocol.
+///
+/// ```
+/// # use bivalent_rules as bivalent;
+/// let placement: bivalent::knights::Placement = "2\nK..\n..K\n".parse()?;
+/// assert_eq!(placement.knight_count(), 2);
+/// assert_eq!(placement.rows(), ["K..", "..K"]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Placement {
     knights: Grid<bool>,

@@ -4,6 +4,13 @@ use super::{Painting, Plot, Size};
 use crate::{Cell, Grid};
 
 /// Why an answer to one case is wrong.
+///
+/// ```
+/// # use bivalent_rules as bivalent;
+/// let fault = bivalent::trees::check(&"..".parse()?, Some(&".^".parse()?)).unwrap_err();
+/// assert_eq!(fault.cell(), Some(bivalent::Cell { row: 0, column: 1 }));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Fault {
@@ -50,6 +57,16 @@ impl Fault {
 }
 
 /// Checks the answer to a case, where `None` says Impossible, and gives its first fault.
+///
+/// ```
+/// # use bivalent_rules as bivalent;
+/// use bivalent::trees::{Fault, check};
+///
+/// let case = "^.\n..".parse()?;
+/// assert_eq!(check(&case, Some(&"^^\n^^".parse()?)), Ok(()));
+/// assert_eq!(check(&case, None), Err(Fault::NotImpossible));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn check(case: &Painting, answer: Option<&Painting>) -> Result<(), Fault> {
     let Some(answer) = answer else {
         return doomed_tree(case).map(drop).ok_or(Fault::NotImpossible);

@@ -6,6 +6,14 @@ use super::{Answer, Answers, CaseError, Cases, Fault, Painting, check};
 use crate::ReadError;
 
 /// What the checker makes of an output file.
+///
+/// ```
+/// # use bivalent_rules as bivalent;
+/// use bivalent::trees::{Verdict, check_file};
+///
+/// let verdict = check_file(&b"1\n1 1\n."[..], &b"Case #1: Impossible"[..], None);
+/// assert!(matches!(verdict, Verdict::WrongAnswer { case: 1, .. }));
+/// ```
 #[derive(Debug)]
 #[non_exhaustive]
 #[must_use]
@@ -44,6 +52,14 @@ impl std::fmt::Display for Verdict {
 ///
 /// The `jury`'s answers are never needed. If given they are checked too, and to the end, like the
 /// input: a fault in either fails the check, whatever the output says.
+///
+/// ```
+/// # use bivalent_rules as bivalent;
+/// use bivalent::trees::{Verdict, check_file};
+///
+/// let verdict = check_file(&b"1\n1 1\n^"[..], &b"Case #1: Impossible"[..], None);
+/// assert!(matches!(verdict, Verdict::Accepted { cases: 1 }));
+/// ```
 pub fn check_file(input: impl Read, output: impl Read, jury: Option<&mut dyn Read>) -> Verdict {
     compare(input, output, jury).unwrap_or_else(Verdict::Failed)
 }

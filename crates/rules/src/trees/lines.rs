@@ -15,6 +15,14 @@ const MAX_LINE_BYTES: usize = 10 * MAX_SIDE;
 const QUOTED_LETTERS: usize = 40;
 
 /// A file of cases, or of answers, that could not be read.
+///
+/// ```
+/// # use bivalent_rules as bivalent;
+/// use bivalent::trees::{Verdict, check_file};
+///
+/// let verdict = check_file(&b"1\n1 1\n."[..], &b"Case #1: Maybe"[..], None);
+/// assert!(matches!(verdict, Verdict::WrongFormat(error) if error.case == Some(1)));
+/// ```
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct CaseError {

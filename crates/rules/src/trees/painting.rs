@@ -8,6 +8,11 @@ use super::MAX_SIDE;
 use crate::{Cell, FormatError, Grid};
 
 /// What one cell holds.
+///
+/// ```
+/// # use bivalent_rules as bivalent;
+/// assert_eq!(bivalent::trees::Plot::Rock.letter(), '#');
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[repr(u8)]
 pub enum Plot {
@@ -27,6 +32,11 @@ impl Plot {
 }
 
 /// The rows and columns of a painting.
+///
+/// ```
+/// # use bivalent_rules as bivalent;
+/// assert_eq!(bivalent::trees::Size { height: 2, width: 3 }.to_string(), "2 x 3");
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Size {
     /// The number of rows.
@@ -44,6 +54,16 @@ impl fmt::Display for Size {
 /// A grid of trees, rocks and empty cells: one case, or the answer to one.
 ///
 /// It is parsed from, and displayed as, bare rows.
+///
+/// ```
+/// # use bivalent_rules as bivalent;
+/// use bivalent::Cell;
+/// use bivalent::trees::{Painting, Plot};
+///
+/// let case: Painting = "^..\n..#".parse()?;
+/// assert_eq!(case[Cell { row: 1, column: 2 }], Plot::Rock);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Painting(Grid<Plot>);
 
