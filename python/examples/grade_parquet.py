@@ -71,7 +71,7 @@ def main() -> int:
     parser.add_argument("--name", default="second_second_friend", help="B1 is second_friend")
     parser.add_argument("--column", default="input", choices=["input", "sample_input"])
     parser.add_argument("--time-limit", type=float, default=360, metavar="SECONDS")
-    arguments = parser.parse_intermixed_args()
+    arguments = parser.parse_args()
     try:
         cases = read_input(arguments.file, arguments.name, arguments.column)
         failure = grade(arguments.command, cases, arguments.time_limit)
