@@ -11,3 +11,7 @@ pub mod trees;
 
 pub use bivalent_rules::{Cell, FormatError, ReadError};
 pub use knights::place_knights;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/libraries.md")]
+struct Manual;

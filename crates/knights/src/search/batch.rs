@@ -50,12 +50,16 @@ impl Batch {
     /// frozen, so that whatever happens inside leaves the outside as it is.
     pub fn put(&mut self, slot: usize, field: &Field, draft: &Draft, window: Window) {
         let first = self.first_cell(slot);
-        let flags = |need: i8| u8::from(need == 1) * flag::NEEDS_ONE + u8::from(need == 0) * flag::NEEDS_NONE;
+        let flags = |need: i8| {
+            u8::from(need == 1) * flag::NEEDS_ONE + u8::from(need == 0) * flag::NEEDS_NONE
+        };
         for (row, indices) in field.rows(window).enumerate() {
             let (needs, pinned) = (&field.needs[indices.clone()], &field.pinned[indices.clone()]);
             let knights = &draft.cells[indices];
             let cells = &mut self.cells[first + row * self.stride..][..needs.len()];
-            for (((cell, &need), &pinned), &knight) in cells.iter_mut().zip(needs).zip(pinned).zip(knights) {
+            for (((cell, &need), &pinned), &knight) in
+                cells.iter_mut().zip(needs).zip(pinned).zip(knights)
+            {
                 *cell = knight | flags(need) | (u8::from((need >= 0) & (pinned == 0)) * flag::FREE);
             }
         }

@@ -58,7 +58,17 @@ impl Crew {
         let cores =
             if threads == 1 { 1 } else { thread::available_parallelism().map_or(1, usize::from) };
         let (random, fuser) = (Random::new(rng), Fuser::default());
-        Self { tuning, random, fuser, worm: Worm::default(), backend, threads, cores, work: 0, busy: Duration::ZERO }
+        Self {
+            tuning,
+            random,
+            fuser,
+            worm: Worm::default(),
+            backend,
+            threads,
+            cores,
+            work: 0,
+            busy: Duration::ZERO,
+        }
     }
 
     pub fn work_left(&self, budget: &Budget<'_>) -> u64 {

@@ -50,7 +50,8 @@ impl Draft {
                 let index = indices.start + column;
                 let mut outside = 0;
                 for ((down, right), target) in MOVES.into_iter().zip(field.targets(index)) {
-                    let is_outside = (row.wrapping_add_signed(down) >= height) | (column.wrapping_add_signed(right) >= width);
+                    let is_outside = (row.wrapping_add_signed(down) >= height)
+                        | (column.wrapping_add_signed(right) >= width);
                     outside += i8::from(is_outside) & self.cells[target] as i8;
                 }
                 if outside > 0 {
@@ -61,7 +62,12 @@ impl Draft {
     }
 
     /// Overwrites a window of a valid draft with rows that leave it valid.
-    pub fn paste<'a>(&mut self, field: &Field, window: Window, rows: impl Iterator<Item = &'a [u8]>) {
+    pub fn paste<'a>(
+        &mut self,
+        field: &Field,
+        window: Window,
+        rows: impl Iterator<Item = &'a [u8]>,
+    ) {
         let count = |row: &[u8]| row.iter().map(|&knight| usize::from(knight)).sum::<usize>();
         for (indices, row) in field.rows(window).zip(rows) {
             self.knights = self.knights + count(row) - count(&self.cells[indices.clone()]);

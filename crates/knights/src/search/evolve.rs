@@ -45,6 +45,12 @@ impl<'a> Evolution<'a> {
             let slack = if slot == 0 { f64::INFINITY } else { 0.0 };
             crew.fuser.fuse(field, draft, window, rows, t.eprice, || slack);
         }
-        crew.fuser.weigh(field, draft, t.ws * (next - done), (t.wd * (next - done)).min(1.0), t.wr as usize);
+        crew.fuser.weigh(
+            field,
+            draft,
+            t.ws * (next - done),
+            (t.wd * (next - done)).min(1.0),
+            t.wr as usize,
+        );
     }
 }

@@ -94,8 +94,11 @@ impl Field {
 
     /// Centres reach past the edges, so that corners are covered about as often as the middle.
     pub fn random_window(&self, shape: Shape, random: &mut Random) -> Window {
-        let mut along = |board: usize, window: usize| random.below(board + window / 3).saturating_sub(window / 6);
-        let centre = Cell { row: along(self.height, shape.height), column: along(self.width, shape.width) };
+        let mut along = |board: usize, window: usize| {
+            random.below(board + window / 3).saturating_sub(window / 6)
+        };
+        let centre =
+            Cell { row: along(self.height, shape.height), column: along(self.width, shape.width) };
         self.window_at(centre, shape)
     }
 

@@ -91,25 +91,52 @@ impl Fuser {
         self.weights.resize(field.needs.len(), 0.0);
         self.weights.iter_mut().for_each(|w| *w *= (1.0 - decay) as f32);
         for index in draft.broken(field) {
-            let shape = super::field::Shape { height: field.height.min(2 * radius + 1), width: field.width.min(2 * radius + 1) };
-            field.rows(field.window_at(field.cell(index), shape)).flatten().for_each(|i| self.weights[i] += step as f32);
+            let shape = super::field::Shape {
+                height: field.height.min(2 * radius + 1),
+                width: field.width.min(2 * radius + 1),
+            };
+            field
+                .rows(field.window_at(field.cell(index), shape))
+                .flatten()
+                .for_each(|i| self.weights[i] += step as f32);
         }
     }
-    fn settle_patch(&self, field: &Field, draft: &mut Draft, gain: isize, fault_price: f64, slack: f64) {
+    fn settle_patch(
+        &self,
+        field: &Field,
+        draft: &mut Draft,
+        gain: isize,
+        fault_price: f64,
+        slack: f64,
+    ) {
         let cost = |draft: &Draft| {
             let (mut n, mut c) = (0, 0.0);
-            for &i in &self.patch { if draft.cells[i] != 0 { let f = draft.surplus(field, i).unsigned_abs(); if f > 0 { n += f as usize; c += f as f64 * (fault_price + self.weights[i] as f64); } } }
+            for &i in &self.patch {
+                if draft.cells[i] != 0 {
+                    let f = draft.surplus(field, i).unsigned_abs();
+                    if f > 0 {
+                        n += f as usize;
+                        c += f as f64 * (fault_price + self.weights[i] as f64);
+                    }
+                }
+            }
             (n, c)
         };
         let (before, old) = if draft.faults == 0 { (0, 0.0) } else { cost(draft) };
         let pays = |new: f64| gain as f64 + slack >= new - old;
-        if !pays(0.0) { return; }
-        let swap = |draft: &mut Draft| self.patch.iter().for_each(|&index| draft.cells[index] ^= self.marks[index] & DIFFERS);
+        if !pays(0.0) {
+            return;
+        }
+        let swap = |draft: &mut Draft| {
+            self.patch.iter().for_each(|&index| draft.cells[index] ^= self.marks[index] & DIFFERS)
+        };
         swap(draft);
         let (after, new) = cost(draft);
         if pays(new) {
             draft.knights = draft.knights.wrapping_add_signed(gain);
             draft.faults = draft.faults + after - before;
-        } else { swap(draft); }
+        } else {
+            swap(draft);
+        }
     }
 }

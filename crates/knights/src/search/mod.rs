@@ -8,18 +8,18 @@ mod evolve;
 mod field;
 mod fuse;
 mod kernel;
+mod plan;
 mod random;
+mod region;
 mod reheat;
 mod repair;
-mod plan;
-mod region;
 mod run;
-mod worm;
 #[cfg(test)]
 mod tests;
 #[cfg(feature = "tuning")]
 pub(crate) mod throughput;
 pub(crate) mod tuning;
+mod worm;
 
 use bivalent_rules::Grid;
 

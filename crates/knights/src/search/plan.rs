@@ -28,13 +28,18 @@ enum Method {
 impl Plan<'_, '_> {
     pub fn follow(&mut self, budget: &mut Budget<'_>) {
         let t = self.crew.tuning;
-        let [plain, staggered] = [false, true].map(|staggered| tiles(self.field, t.tile_area as usize, staggered));
+        let [plain, staggered] =
+            [false, true].map(|staggered| tiles(self.field, t.tile_area as usize, staggered));
         let open_cells = self.field.whole().shape.area() as f64;
-        let share_for = |sweeps: f64, crew: &Crew, budget: &Budget<'_>| sweeps * open_cells / crew.work_left(budget) as f64;
+        let share_for = |sweeps: f64, crew: &Crew, budget: &Budget<'_>| {
+            sweeps * open_cells / crew.work_left(budget) as f64
+        };
 
         if let Some(start) = self.task.start {
             self.best = Draft::from_grid(self.field, start);
-            budget.share(0.1, |budget| make_valid(&mut self.crew, self.field, &mut self.best, budget));
+            budget.share(0.1, |budget| {
+                make_valid(&mut self.crew, self.field, &mut self.best, budget)
+            });
             budget.share(t.start_share, |budget| self.pass(&plain, Method::Polish, budget));
         }
         // So that an interrupted search has something good to show.
@@ -45,13 +50,20 @@ impl Plan<'_, '_> {
         let seams = if plain.len() > 1 { t.seam_share } else { 0.0 };
         budget.share(1.0 - seams, |budget| {
             let main = share_for(t.main_sweeps, &self.crew, budget).max(t.main_share);
-            budget.share(if main > 0.8 { 1.0 } else { main }, |budget| self.pass(&plain, Method::Afresh, budget));
-            budget.share(1.0 - t.last, |budget| while self.goes_on(budget) {
-                let side = t.region_side * self.crew.random.between(0.8, 1.25);
-                let shape = self.field.shape_near(side, &mut self.crew.random);
-                let window = self.field.random_window(shape, &mut self.crew.random);
-                let share = t.region_sweeps * shape.area() as f64 / self.crew.work_left(budget) as f64;
-                budget.share(if share > 0.7 { 1.0 } else { share }, |budget| self.solve(window, Method::Afresh, budget));
+            budget.share(if main > 0.8 { 1.0 } else { main }, |budget| {
+                self.pass(&plain, Method::Afresh, budget)
+            });
+            budget.share(1.0 - t.last, |budget| {
+                while self.goes_on(budget) {
+                    let side = t.region_side * self.crew.random.between(0.8, 1.25);
+                    let shape = self.field.shape_near(side, &mut self.crew.random);
+                    let window = self.field.random_window(shape, &mut self.crew.random);
+                    let share =
+                        t.region_sweeps * shape.area() as f64 / self.crew.work_left(budget) as f64;
+                    budget.share(if share > 0.7 { 1.0 } else { share }, |budget| {
+                        self.solve(window, Method::Afresh, budget)
+                    });
+                }
             });
         });
         self.pass(&staggered, Method::Polish, budget);
@@ -95,7 +107,14 @@ impl Plan<'_, '_> {
             Method::Polish => run.polish(region.draft.clone(), budget),
         };
         let mut merged = region.draft.clone();
-        fuser.fuse(&region.field, &mut merged, region.field.whole(), region.rows(&found), FORBIDDEN, || 0.0);
+        fuser.fuse(
+            &region.field,
+            &mut merged,
+            region.field.whole(),
+            region.rows(&found),
+            FORBIDDEN,
+            || 0.0,
+        );
         best.paste(field, window, region.rows(&merged));
     }
 }

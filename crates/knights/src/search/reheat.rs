@@ -55,5 +55,5 @@ pub(super) fn scatter(crew: &mut Crew, field: &Field, shape: Shape, copies: usiz
     }
     round.windows.truncate(round.slots());
 
-round
+    round
 }

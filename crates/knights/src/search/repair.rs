@@ -13,7 +13,13 @@ use crate::budget::Budget;
 const NEVER: f64 = 22.0;
 
 /// One round.
-pub(super) fn repair(crew: &mut Crew, field: &Field, draft: &mut Draft, fault_price: f64, budget: &mut Budget<'_>) {
+pub(super) fn repair(
+    crew: &mut Crew,
+    field: &Field,
+    draft: &mut Draft,
+    fault_price: f64,
+    budget: &mut Budget<'_>,
+) {
     let t = crew.tuning;
     let side = t.rside * crew.random.between(0.75, 1.3);
     let shape = field.shape_near(side, &mut crew.random);
@@ -40,7 +46,12 @@ pub(super) fn repair(crew: &mut Crew, field: &Field, draft: &mut Draft, fault_pr
 }
 
 /// Makes a draft valid at once, at a higher cost in knights than windows would find.
-pub(super) fn make_valid(crew: &mut Crew, field: &Field, draft: &mut Draft, budget: &mut Budget<'_>) {
+pub(super) fn make_valid(
+    crew: &mut Crew,
+    field: &Field,
+    draft: &mut Draft,
+    budget: &mut Budget<'_>,
+) {
     let t = crew.tuning;
     let mut faults = usize::MAX;
     while (1..faults).contains(&draft.faults) {

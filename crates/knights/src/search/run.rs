@@ -51,7 +51,13 @@ impl Run<'_, '_> {
             } else {
                 reheat(self.crew, field, draft, price, done * t.b, budget);
             }
-            self.crew.fuser.weigh(field, draft, t.ws1 * (budget.fraction() - done), 0.0, t.wr as usize);
+            self.crew.fuser.weigh(
+                field,
+                draft,
+                t.ws1 * (budget.fraction() - done),
+                0.0,
+                t.wr as usize,
+            );
         }
     }
 

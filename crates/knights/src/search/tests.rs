@@ -5,6 +5,7 @@ use bivalent_rules::knights::{Board, Placement, Recipe, check, generate};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use super::Task;
 use super::crew::Crew;
 use super::draft::Draft;
 use super::field::{Field, Shape};
@@ -14,7 +15,6 @@ use super::random::Random;
 use super::region::tiles;
 use super::tuning::Tuning;
 use super::worm::Worm;
-use super::Task;
 use crate::Backend;
 use crate::budget::Budget;
 use crate::reduce::reduce;
@@ -33,7 +33,13 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn with_effort(effort: u64) -> Self {
-        Self { effort, backend: Backend::fastest(), threads: 1, start: None, tuning: Tuning::current() }
+        Self {
+            effort,
+            backend: Backend::fastest(),
+            threads: 1,
+            start: None,
+            tuning: Tuning::current(),
+        }
     }
 
     /// The checker sees the result, and every placement that is reported on the way.
@@ -61,8 +67,11 @@ impl Search<'_> {
 
 fn brute_force(board: &Board) -> usize {
     let (height, width) = (board.height(), board.width());
-    let placement = |bits: u32| Grid::from_fn(height, width, |cell| bits >> (cell.row * width + cell.column) & 1 == 1);
-    let scores = (0..1 << (height * width)).map(|bits| check(board, &Placement::from_grid(placement(bits))));
+    let placement = |bits: u32| {
+        Grid::from_fn(height, width, |cell| bits >> (cell.row * width + cell.column) & 1 == 1)
+    };
+    let scores =
+        (0..1 << (height * width)).map(|bits| check(board, &Placement::from_grid(placement(bits))));
     scores.flatten().max().unwrap()
 }
 
@@ -104,7 +113,8 @@ fn every_back_end_gives_the_same_placement() {
 
 fn boards(longest: usize) -> impl Strategy<Value = Board> {
     let density = prop_oneof![Just(0.0), 0.0..0.1, 0.0..0.6, Just(1.0)];
-    (1..i64::MAX, 1..=longest, 1..=longest, density).prop_map(|(seed, height, width, density)| board(seed, height, width, density))
+    (1..i64::MAX, 1..=longest, 1..=longest, density)
+        .prop_map(|(seed, height, width, density)| board(seed, height, width, density))
 }
 
 proptest! {

@@ -35,7 +35,14 @@ pub(super) struct Worm {
 impl Worm {
     /// Removes at least one fault, starting from the broken knight at `start`, or changes nothing.
     /// The fault may return to a cell `revisits` times, by different ways.
-    pub fn walk(&mut self, field: &Field, draft: &mut Draft, start: usize, revisits: u8, most_nodes: usize) {
+    pub fn walk(
+        &mut self,
+        field: &Field,
+        draft: &mut Draft,
+        start: usize,
+        revisits: u8,
+        most_nodes: usize,
+    ) {
         self.visits.resize(field.needs.len(), 0);
         self.nodes = vec![Node { parent: 0, depth: 0, flipped: 0, head: start }];
         self.at = 0;
@@ -55,7 +62,9 @@ impl Worm {
             let is_over = draft.surplus(field, head) > 0;
             for flipped in field.targets(head).into_iter().chain([head]) {
                 let is_useful = match draft.cells[flipped] {
-                    0 => !is_over && field.needs[flipped] >= 0 && draft.surplus(field, flipped) <= 1,
+                    0 => {
+                        !is_over && field.needs[flipped] >= 0 && draft.surplus(field, flipped) <= 1
+                    }
                     _ => is_over || flipped == head,
                 };
                 if !is_useful || flipped == last || field.pinned[flipped] != 0 {
@@ -90,7 +99,8 @@ impl Worm {
     fn move_to(&mut self, draft: &mut Draft, node: usize) {
         let (mut from, mut to) = (self.at, node);
         while from != to {
-            let deeper = if self.nodes[from].depth > self.nodes[to].depth { &mut from } else { &mut to };
+            let deeper =
+                if self.nodes[from].depth > self.nodes[to].depth { &mut from } else { &mut to };
             let Node { parent, flipped, .. } = self.nodes[*deeper];
             draft.knights = draft.knights + 1 - 2 * usize::from(draft.cells[flipped]);
             draft.cells[flipped] ^= 1;

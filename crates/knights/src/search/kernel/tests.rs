@@ -11,9 +11,11 @@ const SIDE: usize = 12;
 /// which the annealer only approximates.
 fn faults_added(cells: &[u8], stride: usize, cell: usize) -> Option<i32> {
     let faults = |cells: &[u8]| -> Option<i32> {
-        let knight = |index: usize| i32::from(cells.get(index).map_or(0, |cell| cell & flag::KNIGHT));
+        let knight =
+            |index: usize| i32::from(cells.get(index).map_or(0, |cell| cell & flag::KNIGHT));
         let fault = |index: usize| {
-            let targets = MOVES.map(|(down, right)| index.wrapping_add_signed(down * stride as isize + right));
+            let targets = MOVES
+                .map(|(down, right)| index.wrapping_add_signed(down * stride as isize + right));
             let pawns = i32::from(cells[index] & (flag::NEEDS_ONE | flag::NEEDS_NONE)) / 2;
             knight(index) * (targets.into_iter().map(knight).sum::<i32>() + pawns - 2).abs()
         };
@@ -76,8 +78,14 @@ fn a_flip_is_taken_exactly_when_its_coins_allow() {
             kernel.sweep(heat, 1, 1);
             let mut after = vec![0; cells.len()];
             kernel.read(sheet, &mut after);
-            let flips: Vec<usize> = (0..cells.len()).filter(|&index| after[index] != cells[index] & flag::KNIGHT).collect();
-            assert_eq!(flips, Vec::from_iter(expected.then_some(cell)), "trial {trial} on {backend}");
+            let flips: Vec<usize> = (0..cells.len())
+                .filter(|&index| after[index] != cells[index] & flag::KNIGHT)
+                .collect();
+            assert_eq!(
+                flips,
+                Vec::from_iter(expected.then_some(cell)),
+                "trial {trial} on {backend}"
+            );
         }
     }
     assert!((-2..=2).all(|added| seen.contains(&(true, added)) && seen.contains(&(false, added))));

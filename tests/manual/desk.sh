@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# Fills the current folder with the files that the manual's examples name.
+set -euo pipefail
+mkdir -p bin solutions 2022/quals docs/images .config/fish/completions
+
+# The real command, cut short: little effort, a run's first case, and no page served.
+cat >bin/bivalent <<'END'
+#!/usr/bin/env bash
+case "$*" in
+*--effort*) ;;
+"knights solve"*) set -- "$@" --effort 200 ;;
+judge*) set -- "$1" "$2" --shard 1/1000 "${@:3}" ;;
+play*) set -- "$@" --help ;;
+esac
+exec "$BIVALENT" "$@"
+END
+
+# The reader's own solver, for either problem. Only trees have a space on the second line.
+cat >a.out <<'END'
+#!/usr/bin/env bash
+read -r first && read -r second
+[[ $second == *" "* ]] && problem=trees || problem=knights
+bivalent $problem solve < <(echo "$first" && echo "$second" && cat)
+END
+chmod +x bin/bivalent a.out
+cp a.out my-solution
+cp a.out bin/python3
+touch solve.py solutions/first.py
+
+bivalent knights generate --seed 1 >board.txt
+tr P . <board.txt >placement.txt
+bivalent trees generate rings --cases 4 | tee 2022/quals/rings.in >input.txt
+bivalent trees solve input.txt >output.txt
+bivalent judge knights --out new.jsonl -- ./a.out
+cp new.jsonl old.jsonl
+cp new.jsonl part-1.jsonl
+printf 'seed\trecord\n1\t15\n' >best.tsv
