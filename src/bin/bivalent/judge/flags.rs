@@ -30,7 +30,7 @@ Examples:
   bivalent judge knights --seeds 1-10 --each solutions/*.py -- python3 {}")]
     Knights {
         /// The boards, such as 1-100 or 4,7,10-20
-        #[arg(long, value_name = "LIST", default_value = "1-100", value_parser = arguments::seeds, allow_hyphen_values = true)]
+        #[arg(long, alias = "seed", value_name = "LIST", default_value = "1-100", value_parser = arguments::seeds, allow_hyphen_values = true)]
         seeds: Seeds,
         #[command(flatten)]
         flags: Flags,
@@ -55,7 +55,7 @@ Examples:
 #[derive(clap::Args)]
 pub struct Flags {
     /// Write this run file, or resume it [default: a new one in bivalent-runs]
-    #[arg(long, value_name = "RUN.jsonl")]
+    #[arg(short, long, value_name = "RUN.jsonl")]
     pub out: Option<PathBuf>,
     /// Run this many cases at once, or one on `all` cores
     #[arg(long, short, value_name = "N", default_value = "1", value_parser = jobs)]

@@ -21,7 +21,7 @@ Exit status: 0 accepted, 1 wrong answer, 2 wrong format, 3 the check could not r
 Example:
   bivalent knights check board.txt placement.txt")]
 pub struct Arguments {
-    /// The board
+    /// The board, or - for standard input
     board: PathBuf,
     /// The placement to score, or - for standard input
     placement: PathBuf,

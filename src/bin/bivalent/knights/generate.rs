@@ -31,7 +31,7 @@ pub struct Arguments {
     #[arg(long, value_name = "P", allow_negative_numbers = true)]
     density: Option<f64>,
     /// Write each board to DIR/SEED.txt, with four digits or more: 0001.txt
-    #[arg(long, value_name = "DIR")]
+    #[arg(short, long, value_name = "DIR")]
     out: Option<PathBuf>,
 }
 

@@ -12,8 +12,9 @@ use crate::console;
 /// A board named by a file, by a seed, or by nothing, which means standard input.
 #[derive(clap::Args)]
 pub struct BoardSource {
-    /// The board [default: standard input]
-    file: Option<PathBuf>,
+    /// The board, or - for standard input
+    #[arg(default_value = "-")]
+    file: PathBuf,
     /// Take the contest's board for this seed
     #[arg(long, value_name = "N", conflicts_with = "file", allow_negative_numbers = true)]
     seed: Option<i64>,
@@ -21,13 +22,13 @@ pub struct BoardSource {
 
 impl BoardSource {
     pub fn is_typed(&self) -> bool {
-        self.file.is_none() && self.seed.is_none() && io::stdin().is_terminal()
+        self.seed.is_none() && self.file == Path::new("-") && io::stdin().is_terminal()
     }
 
     pub fn read(&self) -> anyhow::Result<Board> {
         match self.seed {
             Some(seed) => Ok(generate(seed)?.board),
-            None => read_board(self.file.as_deref().unwrap_or(Path::new("-"))),
+            None => read_board(&self.file),
         }
     }
 }

@@ -75,6 +75,8 @@ fn backends() -> impl TypedValueParser<Value = Backend> {
 pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let began = Instant::now();
     let board = arguments.board.read()?;
+    // Someone typing a board should not use up the solver's time.
+    let began = if arguments.board.is_typed() { Instant::now() } else { began };
     let options = arguments.options(&board, began)?;
     ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))?;
 
@@ -121,9 +123,7 @@ impl Arguments {
             options = options.start(start);
         }
         if let Some(time) = self.time.or(self.effort.is_none().then_some(DEFAULT_TIME)) {
-            // Someone typing a board should not use up the solver's time.
-            let reading = if self.board.is_typed() { Duration::ZERO } else { began.elapsed() };
-            options = options.time(time.saturating_sub(reading));
+            options = options.time(time.saturating_sub(began.elapsed()));
         }
         Ok(options)
     }
