@@ -19,6 +19,7 @@ pub(crate) type Listener<'a> = Box<dyn FnMut(&Progress<'_>) + Send + 'a>;
 pub struct Options<'a> {
     time: Option<Duration>,
     pub(crate) effort: Option<u64>,
+    pub(crate) prove: bool,
     pub(crate) threads: usize,
     pub(crate) rng: u64,
     pub(crate) backend: Backend,
@@ -32,6 +33,7 @@ impl Default for Options<'_> {
         Self {
             time: None,
             effort: None,
+            prove: false,
             threads: 1,
             rng: 1,
             backend: Backend::fastest(),
@@ -58,6 +60,11 @@ impl<'a> Options<'a> {
     /// threads give the same placement on every machine, unless a time limit ends the solve first.
     pub fn effort(self, effort: u64) -> Self {
         Self { effort: Some(effort), ..self }
+    }
+
+    /// Spends most of the budget on the bound, and up to 1024 MB. The placement may be a little worse.
+    pub fn prove(self, prove: bool) -> Self {
+        Self { prove, ..self }
     }
 
     /// Searches on this many threads, from 1 to [`MAX_THREADS`].

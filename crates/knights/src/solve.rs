@@ -16,10 +16,13 @@ use crate::{MAX_THREADS, Options, Solution, SolveError};
 const QUICK_WORK: u64 = 100_000_000;
 /// The share of the budget that exact solving may take from the search.
 const EXACT_SHARE: f64 = 0.6;
+/// The share of the budget that the search gets when the bound matters most.
+const SEARCH_SHARE_WHEN_PROVING: f64 = 0.1;
 
 /// Places as many knights as it can within the budget of `options`.
 pub fn solve(board: &Board, options: Options<'_>) -> Result<Solution, SolveError> {
-    solve_within(board, options, Limits::DEFAULT)
+    let limits = if options.prove { Limits::PROVE } else { Limits::DEFAULT };
+    solve_within(board, options, limits)
 }
 
 pub(crate) fn solve_within(
@@ -40,11 +43,16 @@ pub(crate) fn solve_within(
 
     budget.share(EXACT_SHARE, |budget| run.solve_pieces(QUICK_WORK, budget));
     let exact_work = (budget.work_left() as f64 * EXACT_SHARE) as u64;
-    if exact_work > QUICK_WORK && run.proof.has_piece_within(exact_work) {
-        // An interrupted proof leaves no placement, so there must be a good one beforehand.
+    if options.prove {
+        budget.share(SEARCH_SHARE_WHEN_PROVING, |budget| run.search(budget));
+        // A sweep that fails gives no bound, so it is tried only where it should end with ease.
+        budget.share(EXACT_SHARE / 2.0, |budget| run.solve_pieces(exact_work / 2, budget));
+        run.tighten(&mut budget);
+    } else if exact_work > QUICK_WORK && run.proof.has_piece_within(exact_work) {
+        // An interrupted sweep leaves no placement, so there must be a good one beforehand.
         let share = (QUICK_WORK as f64 / budget.work_left() as f64).min(0.05);
         budget.share(share, |budget| run.search(budget));
-        budget.share(EXACT_SHARE, |budget| run.solve_pieces(u64::MAX - 1, budget));
+        budget.share(EXACT_SHARE, |budget| run.solve_pieces(exact_work, budget));
     }
     run.search(&mut budget);
 
@@ -78,19 +86,20 @@ struct Run<'r, 'o> {
 impl Run<'_, '_> {
     fn solve_pieces(&mut self, most_work: u64, budget: &mut Budget<'_>) {
         let best = self.best.as_ref().filter(|_| self.is_valid);
-        self.proof.solve_pieces(most_work, budget, &mut |budget, proof| {
-            if self.reporter.is_due() {
-                let grid = proof.complete(best);
-                let knights = grid.values().iter().filter(|&&knight| knight).count();
-                self.reporter.tell(budget, knights, proof.bound(), &|| grid.clone());
-            }
-        });
+        self.proof.solve_pieces(most_work, budget, &mut pulse(&mut self.reporter, best));
+    }
+
+    fn tighten(&mut self, budget: &mut Budget<'_>) {
+        if let Some(best) = self.best.as_ref().filter(|_| self.is_valid) {
+            self.proof.tighten(best, budget, &mut pulse(&mut self.reporter, Some(best)));
+        }
     }
 
     fn search(&mut self, budget: &mut Budget<'_>) {
         let proof = &self.proof;
-        if proof.unsolved_bound() == 0 {
-            self.best = None;
+        let valid = self.best.as_ref().filter(|_| self.is_valid);
+        if proof.knights(valid) == proof.bound() {
+            self.best.take_if(|_| !self.is_valid);
             return;
         }
         let task = Task {
@@ -109,6 +118,18 @@ impl Run<'_, '_> {
             }
         });
         (self.best, self.is_valid) = (Some(best), true);
+    }
+}
+
+/// Keeps the listener informed while a proof runs. `best` is valid on the unsolved pieces.
+fn pulse(
+    reporter: &mut Reporter<'_>,
+    best: Option<&Grid<bool>>,
+) -> impl FnMut(&Budget<'_>, &Proof, usize) {
+    move |budget, proof, bound| {
+        if reporter.is_due() {
+            reporter.tell(budget, proof.knights(best), bound, &|| proof.complete(best));
+        }
     }
 }
 

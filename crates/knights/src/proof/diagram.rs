@@ -11,6 +11,7 @@
 //! - No two nodes are equal. Distant parts of a border barely affect each other, so the states that
 //!   lead to one node are legion: that is why borders of a hundred cells fit.
 
+use super::memo::{Contest, Maxima, Sums, mix};
 use super::meter::{GaveUp, Meter};
 
 pub(super) const EMPTY: usize = 0;
@@ -36,6 +37,10 @@ pub(super) struct Edge {
 impl Edge {
     pub const IMPOSSIBLE: Self = Self { node: NOWHERE, gain: 0 };
     pub const ZERO: Self = Self { node: END, gain: 0 };
+
+    pub fn to(node: u32) -> Self {
+        Self { node, gain: 0 }
+    }
 
     pub fn plus(self, gain: i32) -> Self {
         Self { gain: self.gain + gain, ..self }
@@ -68,12 +73,6 @@ impl Node {
     }
 }
 
-fn mix(key: u64) -> u64 {
-    let product = u128::from(key) * 0x9e37_79b9_7f4a_7c15;
-    (product >> 64) as u64 ^ product as u64
-}
-
-#[derive(Clone)]
 pub(super) struct Table {
     nodes: Vec<Node>,
     root: Edge,
@@ -112,66 +111,22 @@ pub(super) struct Fate {
     pub is_settled: bool,
 }
 
-/// Remembers the edge that an operation gave. Key 0 marks a free slot.
-#[derive(Default)]
-struct Memo {
-    slots: Vec<(u64, Edge)>,
-    len: usize,
-}
-
-impl Memo {
-    fn reset(&mut self, expected: usize) {
-        self.slots.clear();
-        self.slots.resize((2 * expected).next_power_of_two(), (0, Edge::IMPOSSIBLE));
-        self.len = 0;
-    }
-
-    fn slot(&self, key: u64) -> usize {
-        let mask = self.slots.len() - 1;
-        let mut slot = mix(key) as usize & mask;
-        while self.slots[slot].0 != key && self.slots[slot].0 != 0 {
-            slot = (slot + 1) & mask;
-        }
-        slot
-    }
-
-    fn get(&self, key: u64) -> Option<Edge> {
-        let (found, edge) = self.slots[self.slot(key)];
-        (found == key).then_some(edge)
-    }
-
-    fn insert(&mut self, key: u64, edge: Edge) {
-        self.len += 1;
-        if 3 * self.len > 2 * self.slots.len() {
-            let larger = vec![(0, Edge::IMPOSSIBLE); 2 * self.slots.len()];
-            for old in std::mem::replace(&mut self.slots, larger) {
-                if old.0 != 0 {
-                    let slot = self.slot(old.0);
-                    self.slots[slot] = old;
-                }
-            }
-        }
-        let slot = self.slot(key);
-        self.slots[slot] = (key, edge);
-    }
-}
-
 /// Makes tables, one at a time, and keeps its buffers between them.
 pub(super) struct Workshop {
     nodes: Vec<Node>,
     /// A hash set of the indices of `nodes`.
     unique: Vec<u32>,
-    sums: Memo,
-    maxima: Memo,
-    /// The most steps that one table may take, which bounds the memory.
-    most_steps: usize,
+    sums: Sums,
+    maxima: Maxima,
+    /// Bounds the nodes and the sums of one table, and so the memory.
+    most_nodes: usize,
 }
 
 impl Workshop {
-    pub fn new(most_steps: usize) -> Self {
-        let most_steps = most_steps.min(MOST_NODES - 2);
+    pub fn new(most_nodes: usize) -> Self {
+        let most_nodes = most_nodes.min(MOST_NODES - 1024);
         let (sums, maxima) = Default::default();
-        Self { nodes: Vec::new(), unique: Vec::new(), sums, maxima, most_steps }
+        Self { nodes: Vec::new(), unique: Vec::new(), sums, maxima, most_nodes }
     }
 
     /// Begins a table of about this many nodes.
@@ -248,7 +203,7 @@ impl Workshop {
         self.unique[slot] = index;
         self.nodes.push(node);
         if 2 * self.nodes.len() > self.unique.len() {
-            self.unique = vec![NOWHERE; 4 * self.unique.len()];
+            self.unique = vec![NOWHERE; 2 * self.unique.len()];
             for index in 2..self.nodes.len() {
                 let slot = self.slot(&self.nodes[index]);
                 self.unique[slot] = index as u32;
@@ -267,7 +222,7 @@ impl Workshop {
         let expected = large.nodes.len() + small.nodes.len();
         self.begin(expected);
         self.sums.reset(expected);
-        self.maxima.reset(expected / 4);
+        self.maxima.reset(expected / 2);
         let mut join = Join { shop: self, large: &large.nodes, small: &small.nodes, fates, meter };
         let root = join.sum(large.root, small.root)?;
         Ok(self.finish(root))
@@ -284,7 +239,7 @@ struct Join<'j, 'm, 'b> {
 
 impl Join<'_, '_, '_> {
     fn step(&mut self) -> Result<(), GaveUp> {
-        if self.shop.sums.len + self.shop.maxima.len >= self.shop.most_steps {
+        if self.shop.sums.len().max(self.shop.nodes.len()) >= self.shop.most_nodes {
             return Err(GaveUp);
         }
         self.meter.charge(STEP_WORK)
@@ -345,21 +300,29 @@ impl Join<'_, '_, '_> {
         }
     }
 
-    fn max_of_nodes(&mut self, a: u32, b: u32, lead: i32) -> Result<Edge, GaveUp> {
-        let short_lead = i16::try_from(lead).map_err(|_| GaveUp)?;
-        let key = u64::from(a) << 40 | u64::from(b) << 16 | u64::from(short_lead as u16);
-        if let Some(known) = self.shop.maxima.get(key) {
+    fn max_of_nodes(&mut self, low: u32, high: u32, lead: i32) -> Result<Edge, GaveUp> {
+        let contest = Contest { low, high, lead: lead.try_into().map_err(|_| GaveUp)? };
+        if let Some(known) = self.shop.maxima.get(contest) {
             return Ok(known);
         }
-        let (first, second) = (&self.shop.nodes[a as usize], &self.shop.nodes[b as usize]);
+        let (first, second) = (&self.shop.nodes[low as usize], &self.shop.nodes[high as usize]);
         let cell = first.cell.min(second.cell);
-        let (mut branches, second) = (first.branches(a, cell), second.branches(b, cell));
+        let (first, second) = (first.branches(low, cell), second.branches(high, cell));
+        let mut branches = first;
+        let (mut low_wins, mut high_wins) = (true, true);
         for (branch, other) in branches.iter_mut().zip(second) {
-            *branch = self.max(*branch, other.plus(lead))?;
+            let (own, other) = (*branch, other.plus(lead));
+            *branch = self.max(own, other)?;
+            low_wins &= *branch == own || !branch.is_possible();
+            high_wins &= *branch == other || !branch.is_possible();
         }
         self.step()?;
-        let max = self.shop.node(cell, branches)?;
-        self.shop.maxima.insert(key, max);
+        let max = match (low_wins, high_wins) {
+            (true, _) => Edge::to(low),
+            (_, true) => Edge::to(high).plus(lead),
+            _ => self.shop.node(cell, branches)?,
+        };
+        self.shop.maxima.insert(contest, max);
         Ok(max)
     }
 }

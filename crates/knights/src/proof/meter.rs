@@ -15,11 +15,12 @@ pub(crate) struct Meter<'m, 'b> {
     /// Called at every check, so that a listener can hear of the progress.
     pulse: &'m mut dyn FnMut(&Budget<'_>),
     next_check: u64,
+    ceiling: u64,
 }
 
 impl<'m, 'b> Meter<'m, 'b> {
     pub fn new(budget: &'m mut Budget<'b>, pulse: &'m mut dyn FnMut(&Budget<'_>)) -> Self {
-        Self { budget, pulse, next_check: 0 }
+        Self { budget, pulse, next_check: 0, ceiling: u64::MAX }
     }
 
     #[inline]
@@ -30,12 +31,21 @@ impl<'m, 'b> Meter<'m, 'b> {
 
     #[cold]
     fn check(&mut self) -> Result<(), GaveUp> {
-        if self.budget.is_over() {
+        if self.budget.spent() > self.ceiling || self.budget.is_over() {
             return Err(GaveUp);
         }
         (self.pulse)(self.budget);
         self.next_check = self.budget.spent() + WORK_BETWEEN_CHECKS;
         Ok(())
+    }
+
+    /// Also ends the proof once [`Self::spent`] passes this.
+    pub fn set_ceiling(&mut self, ceiling: u64) {
+        self.ceiling = ceiling;
+    }
+
+    pub fn fraction(&self) -> f64 {
+        self.budget.fraction()
     }
 
     pub fn spent(&self) -> u64 {

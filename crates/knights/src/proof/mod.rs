@@ -1,20 +1,28 @@
 //! Proofs: pieces solved exactly, and bounds on the rest. `docs/proofs.md` says why they hold.
 
 mod diagram;
+mod float;
 mod graph;
+mod memo;
 mod meter;
 mod order;
 mod pieces;
+mod relax;
 mod sweep;
 #[cfg(test)]
 mod tests;
 
+use std::cell::Cell;
+
 use bivalent_rules::Grid;
 
 use self::diagram::Workshop;
+use self::float::exp2;
 use self::graph::Graph;
 use self::meter::Meter;
+use self::order::Order;
 use self::pieces::{Members, Piece};
+use self::relax::Plan;
 use crate::budget::Budget;
 use crate::reduce::{CLOSED, Needs};
 
@@ -23,14 +31,28 @@ use crate::reduce::{CLOSED, Needs};
 pub(crate) struct Limits {
     /// The cells that one tile of a sweep touches.
     tile: usize,
-    /// The steps that one table may take to make. Each needs up to about 100 bytes.
-    table_steps: usize,
+    /// The nodes that a sweep may make for one table. Each needs up to about 100 bytes.
+    nodes: usize,
     /// The tables that a sweep keeps for its way back.
     kept_bytes: usize,
+    /// The entries of one cluster's table.
+    cluster_entries: usize,
+    /// The entries of all clusters, once for each overlap of theirs. Each needs about 5 bytes.
+    links: usize,
 }
 
 impl Limits {
-    pub const DEFAULT: Self = Self { tile: 20, table_steps: 690_000, kept_bytes: 24 << 20 };
+    /// For 100 MB.
+    pub const DEFAULT: Self =
+        Self { tile: 20, nodes: 500_000, kept_bytes: 40 << 20, cluster_entries: 0, links: 0 };
+    /// For 1024 MB.
+    pub const PROVE: Self = Self {
+        tile: 20,
+        nodes: 4_000_000,
+        kept_bytes: 256 << 20,
+        cluster_entries: 60_000,
+        links: 150_000_000,
+    };
 }
 
 /// What is known about a board.
@@ -47,8 +69,8 @@ pub(crate) struct Proof {
     limits: Limits,
 }
 
-/// Hears of the proof every fraction of a millisecond.
-pub(crate) type Pulse<'a> = dyn FnMut(&Budget<'_>, &Proof) + 'a;
+/// Hears of the proof, and of the lowest bound so far, every fraction of a millisecond.
+pub(crate) type Pulse<'a> = dyn FnMut(&Budget<'_>, &Proof, usize) + 'a;
 
 impl Proof {
     /// Splits the board, and bounds each piece by counting.
@@ -79,6 +101,12 @@ impl Proof {
         self.solved_knights + self.unsolved_bound
     }
 
+    /// The knights of [`Self::complete`].
+    pub fn knights(&self, rest: Option<&Grid<bool>>) -> usize {
+        let rest = rest.map_or(&[][..], Grid::values).iter().zip(self.needs.values());
+        self.solved_knights + rest.filter(|&(&is_on, &need)| is_on & (need != CLOSED)).count()
+    }
+
     /// The best placement on the solved pieces, and `rest` on the others.
     pub fn complete(&self, rest: Option<&Grid<bool>>) -> Grid<bool> {
         let mut knights = self.solved.values().to_vec();
@@ -102,18 +130,25 @@ impl Proof {
             return;
         }
         let mut numbers = Grid::from_values(self.needs.width(), vec![0; self.needs.values().len()]);
-        let mut shop = Workshop::new(self.limits.table_steps);
+        let mut shop = Workshop::new(self.limits.nodes);
         let mut pieces = std::mem::take(&mut self.unsolved);
         pieces.retain(|piece| {
-            let allowance = most_work.min(budget.work_left());
-            if expected_work(piece) > allowance || budget.is_over() {
+            let allowance = |work_left| {
+                Some(most_work.min(work_left)).filter(|&work| expected_work(piece) <= work)
+            };
+            if allowance(budget.work_left()).is_none() || budget.is_over() {
                 return true;
             }
             let graph = Graph::new(self.members.of(piece).collect(), &self.needs, &mut numbers);
-            let mut pulse = |budget: &Budget<'_>| pulse(budget, self);
-            let meter = &mut Meter::new(budget, &mut pulse);
-            let Ok(knights) = sweep::solve(&graph, &self.limits, allowance, &mut shop, meter)
-            else {
+            // Most of a sweep's work is in a few knots, which may be far easier from the other side.
+            let Some(knights) = [false, true].into_iter().find_map(|is_reversed| {
+                let allowance = allowance(budget.work_left())?;
+                let order = Order::new(&graph, self.limits.tile, is_reversed);
+                let mut pulse = |budget: &Budget<'_>| pulse(budget, self, self.bound());
+                let meter = &mut Meter::new(budget, &mut pulse);
+                sweep::solve(&graph, &order, self.limits.kept_bytes, allowance, &mut shop, meter)
+                    .ok()
+            }) else {
                 return true;
             };
             for (cell, is_on) in knights.into_iter().enumerate() {
@@ -126,10 +161,38 @@ impl Proof {
         });
         self.unsolved = pieces;
     }
+
+    /// Spends the budget on the bounds of the unsolved pieces. `best` is a valid placement on them.
+    pub fn tighten(&mut self, best: &Grid<bool>, budget: &mut Budget<'_>, pulse: &mut Pulse<'_>) {
+        let mut numbers = Grid::from_values(self.needs.width(), vec![0; self.needs.values().len()]);
+        let mut cells_left: usize = self.unsolved.iter().map(Piece::len).sum();
+        for index in 0..self.unsolved.len() {
+            let piece = &self.unsolved[index];
+            let share = piece.len() as f64 / cells_left as f64;
+            cells_left -= piece.len();
+            let work = (budget.work_left() as f64 * share) as u64;
+            let Some(plan) = Plan::new(piece, work, &self.limits).filter(|_| !budget.is_over())
+            else {
+                continue;
+            };
+            let graph = Graph::new(self.members.of(piece).collect(), &self.needs, &mut numbers);
+            let floor = self.members.of(piece).filter(|&cell| best[cell]).count();
+            let (bound, others) = (Cell::new(piece.bound), self.unsolved_bound - piece.bound);
+            // However the run ends, each bound that it reached holds.
+            let _ = budget.share(share, |budget| {
+                let mut pulse = |budget: &Budget<'_>| {
+                    pulse(budget, self, self.solved_knights + others + bound.get())
+                };
+                relax::tighten(&graph, plan, floor, &bound, &mut Meter::new(budget, &mut pulse))
+            });
+            self.unsolved[index].bound = bound.get();
+            self.unsolved_bound = others + bound.get();
+        }
+    }
 }
 
-/// A low guess at the work of solving a piece exactly.
+/// The work of solving a piece exactly: a fit to measurements, mostly right within a factor of 3.
 fn expected_work(piece: &Piece) -> u64 {
-    let is_crowded = piece.len() > 150 && 10 * piece.attacks > 22 * piece.len();
-    if is_crowded { u64::MAX } else { 10_000 * piece.len() as u64 }
+    let doublings = 1.35 * (piece.density() - 1.5).max(0.0) * piece.border().sqrt();
+    (15_000.0 * piece.len() as f32 * exp2(doublings.min(60.0))) as u64
 }

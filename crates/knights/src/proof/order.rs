@@ -18,9 +18,12 @@ pub(super) struct Order {
 
 impl Order {
     /// Goes along the piece line by line, in tiles that touch about `tile` cells.
-    pub fn new(graph: &Graph, tile: usize) -> Self {
+    pub fn new(graph: &Graph, tile: usize, is_reversed: bool) -> Self {
         let mut schedule: Vec<usize> = (0..graph.len()).collect();
         schedule.sort_by_key(|&cell| graph.along(cell));
+        if is_reversed {
+            schedule.reverse();
+        }
 
         const WAITING: usize = usize::MAX;
         let (mut cells, mut turns) = (Vec::new(), vec![WAITING; graph.len()]);

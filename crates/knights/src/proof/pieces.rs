@@ -17,7 +17,9 @@ const CELLS_BETWEEN_CHECKS: usize = 1 << 16;
 pub(super) struct Piece {
     members: Range<usize>,
     /// The pairs of its cells that attack each other.
-    pub attacks: usize,
+    attacks: usize,
+    /// The longer side of the rectangle around it.
+    length: usize,
     /// No valid placement has more knights on it.
     pub bound: usize,
 }
@@ -25,6 +27,16 @@ pub(super) struct Piece {
 impl Piece {
     pub fn len(&self) -> usize {
         self.members.len()
+    }
+
+    /// The attacks for each cell: from 0 to 4.
+    pub fn density(&self) -> f32 {
+        self.attacks as f32 / self.len() as f32
+    }
+
+    /// About how many cells a line across the piece cuts off from their neighbours.
+    pub fn border(&self) -> f32 {
+        2.0 * self.len() as f32 / self.length as f32
     }
 }
 
@@ -86,11 +98,17 @@ pub(super) fn split(needs: &Needs, budget: &mut Budget<'_>) -> (Vec<Piece>, Memb
         let total = |values: &[i16]| {
             indices[start..found].iter().map(|&index| values[index as usize] as u64).sum::<u64>()
         };
-        let (attacks, bound) = (total(&degrees) / 2, total(&shares) / WHOLE as u64);
+        let places = indices[start..found]
+            .iter()
+            .map(|&index| [index / stride as u32, index % stride as u32]);
+        let (least, most) = places.fold(([u32::MAX; 2], [0; 2]), |(least, most), [row, column]| {
+            ([least[0].min(row), least[1].min(column)], [most[0].max(row), most[1].max(column)])
+        });
         pieces.push(Piece {
             members: start..found,
-            attacks: attacks as usize,
-            bound: (bound as usize).min(found - start),
+            attacks: total(&degrees) as usize / 2,
+            length: (most[0] - least[0]).max(most[1] - least[1]) as usize + 1,
+            bound: ((total(&shares) / WHOLE as u64) as usize).min(found - start),
         });
     }
     budget.spend(CELL_WORK * open as u64);

@@ -7,7 +7,6 @@
 
 use std::ops::Range;
 
-use super::Limits;
 use super::diagram::{EMPTY, Edge, Fate, Table, Workshop, knight};
 use super::graph::Graph;
 use super::meter::{GaveUp, Meter};
@@ -15,15 +14,15 @@ use super::order::Order;
 
 const JOIN_WORK: u64 = 2500;
 
-/// A best placement on `graph`, unless it takes, or is on course to take, more than `allowance`.
+/// A best placement on `graph`, unless it is on course to take more work than `allowance`.
 pub(super) fn solve(
     graph: &Graph,
-    limits: &Limits,
+    order: &Order,
+    kept_bytes: usize,
     allowance: u64,
     shop: &mut Workshop,
     meter: &mut Meter<'_, '_>,
 ) -> Result<Vec<bool>, GaveUp> {
-    let order = &Order::new(graph, limits.tile);
     let mut sweep = Sweep {
         graph,
         order,
@@ -38,7 +37,8 @@ pub(super) fn solve(
         owing: 0,
         promised: None,
     };
-    sweep.decide_tiles(0..order.tiles.len(), &Table::unit(), limits.kept_bytes)?;
+    sweep.keep_pace(graph.len());
+    sweep.decide_tiles(0..order.tiles.len(), &Table::unit(), kept_bytes)?;
     Ok(sweep.knights)
 }
 
@@ -84,6 +84,7 @@ impl Sweep<'_, '_, '_> {
         let is_due = |next: usize, stride| (next - tiles.start).is_multiple_of(stride);
         for next in tiles.start + 1..tiles.end {
             let turns = order.tiles[next - 1].clone();
+            self.keep_pace(turns.end);
             let table = self.add_tile(kept.last().map_or(before, |last| &last.1), turns.clone())?;
             if let Some((_, passed)) = kept.pop_if(|last| !is_due(last.0, stride)) {
                 bytes -= passed.bytes();
@@ -95,7 +96,6 @@ impl Sweep<'_, '_, '_> {
             }
             bytes += table.bytes();
             kept.push((next, table));
-            self.check_course(turns.end)?;
         }
 
         let mut end = tiles.end;
@@ -107,15 +107,12 @@ impl Sweep<'_, '_, '_> {
         self.decide_tiles(tiles.start..end, before, room)
     }
 
-    /// Gives up early if the pace so far would overrun the allowance.
-    fn check_course(&self, turns_done: usize) -> Result<(), GaveUp> {
-        let spent = u128::from(self.meter.spent() - self.began);
-        let is_going_back = self.undecided < self.graph.len();
-        let allowed = u128::from(self.allowance) * turns_done as u128 / self.graph.len() as u128;
-        if is_going_back || spent <= allowed + u128::from(self.allowance / 16) {
-            Ok(())
-        } else {
-            Err(GaveUp)
+    /// Gives up early on a sweep that is far behind. Its work comes in bursts, so it gets a lead.
+    fn keep_pace(&mut self, turns_done: usize) {
+        if self.undecided == self.graph.len() {
+            let earned = self.allowance / self.graph.len() as u64 * turns_done as u64;
+            self.meter
+                .set_ceiling(self.began.saturating_add(self.allowance / 4).saturating_add(earned));
         }
     }
 

@@ -107,15 +107,16 @@ pub fn check(board: &Board, placement: &Placement) -> Result<usize, Rejection> {
 }
 
 fn attacked_pieces(board: &Board, placement: &Placement, from: Cell) -> usize {
-    let mut pieces = 0;
-    for (down, right) in [(-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1)] {
+    let has_piece = |target| board.has_pawn(target) | placement.has_knight(target);
+    attacked_cells(board, from).map(|target| usize::from(has_piece(target))).sum()
+}
+
+pub(super) fn attacked_cells(board: &Board, from: Cell) -> impl Iterator<Item = Cell> {
+    let moves = [(-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1)];
+    moves.into_iter().filter_map(move |(down, right)| {
         // A step off the top or the left wraps to a huge number, which is off the board too.
         let row = from.row.wrapping_add_signed(down);
         let column = from.column.wrapping_add_signed(right);
-        if row < board.height() && column < board.width() {
-            let target = Cell { row, column };
-            pieces += usize::from(board.has_pawn(target) | placement.has_knight(target));
-        }
-    }
-    pieces
+        (row < board.height() && column < board.width()).then_some(Cell { row, column })
+    })
 }

@@ -4,12 +4,14 @@ mod board;
 mod check;
 mod generate;
 mod java_random;
+mod model;
 mod placement;
 mod text;
 
 pub use board::Board;
 pub use check::{Fault, Rejection, check};
 pub use generate::{GenerateError, Generated, Recipe, generate};
+pub use model::write_model;
 pub use placement::Placement;
 
 /// The most rows, and the most columns, that a board may have.

@@ -2,6 +2,7 @@
 
 mod check;
 mod draw;
+mod export;
 mod generate;
 pub mod input;
 mod solve;
@@ -15,6 +16,7 @@ pub enum Command {
     Generate(generate::Arguments),
     Check(check::Arguments),
     Draw(draw::Arguments),
+    Export(export::Arguments),
 }
 
 impl Command {
@@ -24,6 +26,7 @@ impl Command {
             Self::Generate(arguments) => generate::run(arguments),
             Self::Check(arguments) => check::run(arguments),
             Self::Draw(arguments) => draw::run(arguments),
+            Self::Export(arguments) => export::run(arguments),
         }
     }
 }

@@ -28,6 +28,7 @@ static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 Examples:
   bivalent knights solve --seed 4
   bivalent knights solve board.txt --time 1 --json
+  bivalent knights solve --seed 18 --prove
   bivalent knights solve board.txt --start placement.txt --threads all")]
 pub struct Arguments {
     #[command(flatten)]
@@ -38,6 +39,9 @@ pub struct Arguments {
     /// Bound the work, in millions of cell updates: the result is the same on every machine
     #[arg(long, value_name = "N")]
     effort: Option<u64>,
+    /// Spend most of the time on the bound, and up to 1024 MB
+    #[arg(long)]
+    prove: bool,
     /// Seed the search's random numbers
     #[arg(long, value_name = "N", default_value_t = 1)]
     rng: u64,
@@ -108,7 +112,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
 
 impl Arguments {
     fn options<'a>(&self, board: &Board, began: Instant) -> anyhow::Result<Options<'a>> {
-        let mut options = Options::new().rng(self.rng).threads(self.threads);
+        let mut options = Options::new().rng(self.rng).threads(self.threads).prove(self.prove);
         if let Some(backend) = self.backend {
             options = options.backend(backend);
         }

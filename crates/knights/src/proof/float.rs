@@ -1,0 +1,17 @@
+//! Powers and logarithms that, unlike the platform's, round alike on every machine.
+
+/// 2 to a power from -126 to 126, within 0.02%, and exact at whole numbers.
+pub(super) fn exp2(power: f32) -> f32 {
+    const ROUNDER: f32 = 12_582_912.0;
+    let rounded = power + ROUNDER;
+    let rest = power - (rounded - ROUNDER);
+    let near = 1.0 + rest * (0.693_1 + rest * (0.242_2 + rest * 0.055_9));
+    f32::from_bits(near.to_bits().wrapping_add(rounded.to_bits() << 23))
+}
+
+/// The logarithm of a positive number, within 0.001, and smooth enough to compare near neighbours.
+pub(super) fn log2(number: f32) -> f32 {
+    let exponent = (number.to_bits() >> 23) as i32 - 127;
+    let rest = f32::from_bits(number.to_bits() & 0x7f_ffff | 0x3f80_0000) - 1.0;
+    exponent as f32 + rest * (1.438_07 + rest * (-0.674_67 + rest * (0.317_02 - rest * 0.080_42)))
+}

@@ -1,0 +1,133 @@
+//! Bounds, proofs and `bivalent knights export`, through the command and the library.
+
+#![cfg(feature = "cli")]
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use assert_cmd::cargo::cargo_bin_cmd;
+use bivalent::knights::{Board, Options, Placement, Recipe, check, generate, solve};
+use serde_json::Value;
+
+fn knights(words: &str, input: &str) -> String {
+    let mut command = cargo_bin_cmd!("bivalent");
+    let output = command.arg("knights").args(words.split(' ')).write_stdin(input).unwrap();
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn solved(flags: &str) -> Value {
+    serde_json::from_str(&knights(&format!("solve --json {flags}"), "")).unwrap()
+}
+
+fn board(seed: i64, height: usize, width: usize, density: f64) -> Board {
+    generate(Recipe::new(seed).size(height, width).density(density)).unwrap().board
+}
+
+#[test]
+fn a_proved_board_returns_at_once_with_the_optimum_that_cp_sat_proves() {
+    for (seed, optimum) in [(1, 15), (6, 173), (8, 261), (9, 230), (45, 518), (56, 544), (63, 942)]
+    {
+        let json = solved(&format!("--seed {seed} --effort 1000000"));
+        assert_eq!((&json["knights"], &json["bound"]), (&optimum.into(), &optimum.into()));
+        assert_eq!(json["optimal"], true);
+        assert!(json["effort"].as_u64().unwrap() < 500, "seed {seed} took {}", json["effort"]);
+    }
+}
+
+#[test]
+fn prove_lowers_the_bound_but_not_below_the_record_and_repeats() {
+    let (record, cp_sat_bound) = (301, 406);
+    let plain = solved("--seed 100 --effort 10");
+    let [first, second] = [(); 2].map(|()| solved("--seed 100 --effort 1500 --prove"));
+    let bound = first["bound"].as_u64().unwrap();
+    assert!((record..cp_sat_bound.min(plain["bound"].as_u64().unwrap())).contains(&bound));
+    assert_eq!((&plain["optimal"], &first["optimal"]), (&false.into(), &false.into()));
+    for field in ["bound", "placement", "effort"] {
+        assert_eq!(first[field], second[field]);
+    }
+}
+
+#[test]
+fn the_default_bound_of_an_open_board_is_near_four_sevenths() {
+    let bound = solve(&board(1, 140, 140, 0.0), Options::new().effort(0)).unwrap().bound;
+    assert!((11_200..11_500).contains(&bound), "{bound}");
+}
+
+#[test]
+fn progress_shows_valid_placements_and_bounds_that_never_rise() {
+    for (seed, prove) in [(49, false), (89, true)] {
+        let board = generate(seed).unwrap().board;
+        let mut reports = Vec::new();
+        let options = Options::new().effort(2000).prove(prove).on_progress(|progress| {
+            assert_eq!(check(&board, &progress.placement()), Ok(progress.knights));
+            reports.push((progress.knights, progress.bound, progress.elapsed));
+        });
+        let solution = solve(&board, options).unwrap();
+        let (last, running) = reports.split_last().unwrap();
+        assert_eq!((last.0, last.1), (solution.knights, solution.bound));
+        assert!(reports.is_sorted_by(|a, b| a.0 <= b.0 && a.1 >= b.1), "{reports:?}");
+        assert!(running.is_sorted_by(|a, b| (b.2 - a.2).as_millis() >= 50), "{reports:?}");
+    }
+}
+
+#[test]
+fn a_stop_at_any_moment_keeps_the_start_and_a_true_bound() {
+    let (board, optimum) = (generate(34).unwrap().board, 411);
+    let start = solve(&board, Options::new().effort(20)).unwrap();
+    for (questions, prove) in
+        [0, 1, 3, 10, 30, 100, 200].into_iter().flat_map(|n| [(n, false), (n, true)])
+    {
+        let asked = AtomicUsize::new(0);
+        let options = Options::new().effort(2000).prove(prove).start(start.placement.clone());
+        let options = options.stop_when(|| asked.fetch_add(1, Ordering::Relaxed) >= questions);
+        let solution = solve(&board, options).unwrap();
+        assert!(start.knights <= solution.knights && optimum <= solution.bound);
+    }
+}
+
+#[test]
+fn the_model_keeps_its_format() {
+    let model = knights("export", "..P\nP..\n...\n");
+    assert!(model.lines().eq(include_str!("samples/model-1.lp").lines()), "{model}");
+}
+
+/// Whether the placement meets a constraint such as `name: + k_1_2 - 2 k_3_1 >= 0`.
+fn meets(constraint: &str, rows: &[String]) -> bool {
+    let words: Vec<&str> = constraint.split_whitespace().collect();
+    let [_name, terms @ .., sense, limit] = &words[..] else { panic!("{constraint}") };
+    let (mut sum, mut factor) = (0, 1);
+    for word in terms {
+        match word.strip_prefix("k_").and_then(|place| place.split_once('_')) {
+            Some((row, column)) => {
+                let [row, column] =
+                    [row, column].map(|number| number.parse::<usize>().unwrap() - 1);
+                sum += std::mem::replace(&mut factor, 1)
+                    * i32::from(rows[row].as_bytes()[column] == b'K');
+            }
+            None if matches!(*word, "+" | "-") => factor = if *word == "-" { -1 } else { 1 },
+            None => factor *= word.parse::<i32>().unwrap(),
+        }
+    }
+    let order = sum.cmp(&limit.parse().unwrap());
+    order.is_eq() || *sense == if order.is_lt() { "<=" } else { ">=" }
+}
+
+#[test]
+fn the_model_allows_exactly_the_placements_that_the_checker_accepts() {
+    for (seed, density) in [(1, 0.0), (2, 0.15), (3, 0.3), (4, 0.45), (5, 1.0)] {
+        let board = board(seed, 3, 4, density);
+        let model = knights("export", &board.to_string());
+        let constraints =
+            model.split_once("Subject To\n").unwrap().1.split_once("Binary").unwrap().0;
+        for bits in 0..1 << 12 {
+            let letter = |cell: usize| if bits >> cell & 1 == 1 { 'K' } else { '.' };
+            let rows: Vec<String> =
+                (0..3).map(|row| (4 * row..4 * row + 4).map(letter).collect()).collect();
+            let is_valid = check(&board, &Placement::from_rows(&rows).unwrap()).is_ok();
+            assert_eq!(
+                constraints.lines().all(|line| meets(line, &rows)),
+                is_valid,
+                "{board}{rows:?}"
+            );
+        }
+    }
+}
