@@ -80,7 +80,7 @@ def solve(
     Args:
         board: Rows of `P` and `.`.
         time: The most seconds to take. The default is 10, or no limit given an `effort`.
-        effort: The most work to do, in millions of cell updates. Within one version, the same
+        effort: The most work to do, about 4000 for a second. Within one version, the same
             effort, `rng` and `threads` give the same placement on every machine.
         threads: The number of threads that search.
         rng: The seed of the search's random numbers.

@@ -5,8 +5,10 @@
 //!     EFFORT SEED,SEED,... TRIAL...
 //! ```
 //!
+//! `SEED:SIDE:DENSITY` stands for a square board of that side and density.
+//!
 //! A trial is a list of changes to the table in `src/search/tuning.rs`, such as
-//! `fault_price=5,threads=2`; the empty one is the default. Each trial solves the same boards with
+//! `evolve_price=5,threads=2`; the empty one is the default. Each trial solves the same boards with
 //! the same effort. It prints its contest score against the first trial, with a 95% confidence
 //! interval, the seconds that a board took, and the knights on each board.
 
@@ -14,7 +16,7 @@ use std::error::Error;
 use std::time::Instant;
 
 use bivalent_knights::{Options, retune, solve};
-use bivalent_rules::knights::{Board, generate};
+use bivalent_rules::knights::{Board, Recipe, generate};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -23,7 +25,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     let mut boards = Vec::new();
     for seed in seeds.split(',') {
-        boards.push(generate(seed.parse::<i64>()?)?.board);
+        boards.push(board(seed)?);
     }
     let mut first = None;
     for trial in trials {
@@ -35,6 +37,17 @@ fn main() -> Result<(), Box<dyn Error>> {
         println!("{score:9.0} ± {margin:5.0}  {seconds:.2} s  {trial}  {knights:?}");
     }
     Ok(())
+}
+
+fn board(name: &str) -> Result<Board, Box<dyn Error>> {
+    let recipe = match name.split(':').collect::<Vec<_>>()[..] {
+        [seed] => Recipe::new(seed.parse()?),
+        [seed, side, density] => {
+            Recipe::new(seed.parse()?).size(side.parse()?, side.parse()?).density(density.parse()?)
+        }
+        _ => return Err("expected SEED or SEED:SIDE:DENSITY".into()),
+    };
+    Ok(generate(recipe)?.board)
 }
 
 fn run(trial: &str, boards: &[Board], mut effort: u64) -> Result<Vec<usize>, Box<dyn Error>> {

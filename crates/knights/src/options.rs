@@ -55,9 +55,10 @@ impl<'a> Options<'a> {
         Self { time: Some(time), ..self }
     }
 
-    /// Bounds the work of all threads together, in units of about a million cell updates, and lifts
-    /// the default time limit. Within one version, the same effort, random seed and number of
-    /// threads give the same placement on every machine, unless a time limit ends the solve first.
+    /// Bounds the work of all threads together, and lifts the default time limit. A unit is eight
+    /// million cell updates, and a fast core does about 4,000 units a second. Within one version,
+    /// the same effort, random seed and number of threads give the same placement on every machine,
+    /// unless a time limit ends the solve first.
     pub fn effort(self, effort: u64) -> Self {
         Self { effort: Some(effort), ..self }
     }

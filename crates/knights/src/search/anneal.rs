@@ -3,6 +3,7 @@
 use super::batch::Batch;
 use super::kernel::Heat;
 use super::random::Random;
+use super::tuning::Tuning;
 
 /// About a third of a millisecond: the longest that the annealer goes without asking whether to stop.
 const STAGE_WORK: u64 = 2_000_000;
@@ -28,6 +29,11 @@ pub(super) fn blend(from: f64, to: f64, share: f64) -> f64 {
 }
 
 impl Heat {
+    /// `ratio` is the price of a fault, in knights.
+    pub fn new(knight: f64, ratio: f64) -> Self {
+        Self { knight, fault: knight * ratio }
+    }
+
     pub fn towards(self, other: Self, share: f64) -> Self {
         Self {
             knight: blend(self.knight, other.knight, share),
@@ -37,6 +43,12 @@ impl Heat {
 }
 
 impl Schedule {
+    pub fn new(hot: Heat, cold: Heat, sweeps: usize, tuning: &Tuning) -> Self {
+        let quenched =
+            Heat { knight: cold.knight + tuning.quench_cooling, fault: tuning.quench_fault };
+        Self { hot, cold, quenched, quench_share: tuning.quench_share, sweeps }
+    }
+
     fn heat(&self, done: f64) -> Heat {
         let cooling = 1.0 - self.quench_share;
         if done < cooling {

@@ -10,13 +10,19 @@ use super::batch::Batch;
 use super::draft::Draft;
 use super::field::{Field, Shape, Window};
 use super::fuse::Fuser;
+use super::price::Prices;
 use super::random::Random;
-use super::tuning::Tuning;
+use super::tuning::{Table, Tuning};
 use super::worm::Worm;
 use crate::Backend;
 use crate::budget::{Budget, WORK_PER_NANOSECOND};
 
+/// A shorter anneal of a window gains nothing.
+const LEAST_SWEEPS: u64 = 200;
+
 pub(super) struct Crew {
+    table: Table,
+    /// For the region in hand.
     pub tuning: Tuning,
     pub random: Random,
     pub fuser: Fuser,
@@ -54,12 +60,13 @@ impl Round {
 }
 
 impl Crew {
-    pub fn new(backend: Backend, threads: usize, rng: u64, tuning: Tuning) -> Self {
+    pub fn new(backend: Backend, threads: usize, rng: u64, table: Table) -> Self {
         let cores =
             if threads == 1 { 1 } else { thread::available_parallelism().map_or(1, usize::from) };
         let (random, fuser) = (Random::new(rng), Fuser::default());
         Self {
-            tuning,
+            table,
+            tuning: table.open,
             random,
             fuser,
             worm: Worm::default(),
@@ -71,12 +78,28 @@ impl Crew {
         }
     }
 
+    pub fn tune_for(&mut self, field: &Field) {
+        self.tuning = self.table.at(field.crowding());
+    }
+
     pub fn work_left(&self, budget: &Budget<'_>) -> u64 {
         match self.busy.as_nanos() {
             // A guess that is low enough for every back end.
             0 => budget.work_left_at(WORK_PER_NANOSECOND / 16.0),
             nanoseconds => budget.work_left_at(self.work as f64 / nanoseconds as f64),
         }
+    }
+
+    /// `sweeps`, or fewer if the budget would otherwise not last for this many more `rounds`.
+    pub fn affordable_sweeps(
+        &self,
+        round: &Round,
+        sweeps: f64,
+        rounds: u64,
+        budget: &Budget<'_>,
+    ) -> usize {
+        (sweeps as u64).min(self.work_left(budget) / round.sweep_work() / rounds + LEAST_SWEEPS)
+            as usize
     }
 
     pub fn round(&self, shape: Shape) -> Round {
@@ -127,18 +150,17 @@ impl Crew {
         }
     }
 
-    /// Fuses every sample into `draft`. A patch may lose about `temperature` knights.
+    /// Fuses every sample into `draft`. A patch may lose about `slack` knights.
     pub fn fuse(
         &mut self,
         round: &Round,
         field: &Field,
         draft: &mut Draft,
-        fault_price: f64,
-        temperature: f64,
+        prices: &Prices,
+        slack: f64,
     ) {
         for (window, rows) in round.samples() {
-            self.fuser
-                .fuse(field, draft, window, rows, fault_price, || temperature * self.random.tail());
+            self.fuser.fuse(field, draft, window, rows, prices, || slack * self.random.tail());
         }
     }
 }

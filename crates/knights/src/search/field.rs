@@ -58,6 +58,12 @@ impl Field {
         field
     }
 
+    /// The share of the open cells that attack a pawn.
+    pub fn crowding(&self) -> f64 {
+        let count = |needs: &[i8]| self.needs.iter().filter(|need| needs.contains(need)).count();
+        count(&[0, 1]) as f64 / count(&[0, 1, 2]).max(1) as f64
+    }
+
     pub fn index(&self, cell: Cell) -> usize {
         (cell.row + MARGIN) * self.stride + cell.column + MARGIN
     }

@@ -3,12 +3,13 @@
 
 use super::draft::Draft;
 use super::field::{Field, Window};
+use super::price::Prices;
 
 const DIFFERS: u8 = 1;
 const SEEN: u8 = 2;
 
-/// The price of a fault that no gain in knights can pay.
-pub(super) const FORBIDDEN: f64 = 1e9;
+const WORK_PER_CELL: u64 = 8;
+const WORK_PER_DIFFERENCE: u64 = 150;
 
 /// Scratch space. Invariant: `marks` is all zero between calls.
 #[derive(Default)]
@@ -17,28 +18,26 @@ pub(super) struct Fuser {
     differences: Vec<usize>,
     patch: Vec<usize>,
     pub work: u64,
-    pub weights: Vec<f32>,
 }
 
 impl Fuser {
     /// Takes into `best`, which is valid and stays so, each patch of `other` that is no worse.
     pub fn keep_best(&mut self, field: &Field, best: &mut Draft, other: &Draft) {
         let rows = field.rows(field.whole()).map(|row| &other.cells[row]);
-        self.fuse(field, best, field.whole(), rows, FORBIDDEN, || 0.0);
+        self.fuse(field, best, field.whole(), rows, &Prices::FORBIDDEN, || 0.0);
     }
 
-    /// Takes into `draft` each patch of a window's `rows` that is no worse, at `fault_price` knights a fault.
+    /// Takes into `draft` each patch of a window's `rows` that loses at most `slack` knights.
     pub fn fuse<'a>(
         &mut self,
         field: &Field,
         draft: &mut Draft,
         window: Window,
         rows: impl Iterator<Item = &'a [u8]>,
-        fault_price: f64,
+        prices: &Prices,
         mut slack: impl FnMut() -> f64,
     ) {
         self.marks.resize(field.needs.len(), 0);
-        self.weights.resize(field.needs.len(), 0.0);
         self.differences.clear();
         for (range, row) in field.rows(window).zip(rows) {
             let mut found = self.differences.len();
@@ -51,11 +50,12 @@ impl Fuser {
             }
             self.differences.truncate(found);
         }
-        self.work += 8 * window.shape.area() as u64 + 150 * self.differences.len() as u64;
+        self.work += WORK_PER_CELL * window.shape.area() as u64
+            + WORK_PER_DIFFERENCE * self.differences.len() as u64;
         for next in 0..self.differences.len() {
             if self.marks[self.differences[next]] == DIFFERS {
                 let gain = self.grow_patch(field, draft, self.differences[next]);
-                self.settle_patch(field, draft, gain, fault_price, slack());
+                self.settle_patch(field, draft, gain, prices, slack());
                 self.patch.iter().for_each(|&index| self.marks[index] = 0);
             }
         }
@@ -87,56 +87,41 @@ impl Fuser {
         gain
     }
 
-    pub fn weigh(&mut self, field: &Field, draft: &Draft, step: f64, decay: f64, radius: usize) {
-        self.weights.resize(field.needs.len(), 0.0);
-        self.weights.iter_mut().for_each(|w| *w *= (1.0 - decay) as f32);
-        for index in draft.broken(field) {
-            let shape = super::field::Shape {
-                height: field.height.min(2 * radius + 1),
-                width: field.width.min(2 * radius + 1),
-            };
-            field
-                .rows(field.window_at(field.cell(index), shape))
-                .flatten()
-                .for_each(|i| self.weights[i] += step as f32);
-        }
-    }
+    /// Takes the patch if it loses at most `slack` knights, with faults at their prices.
     fn settle_patch(
         &self,
         field: &Field,
         draft: &mut Draft,
         gain: isize,
-        fault_price: f64,
+        prices: &Prices,
         slack: f64,
     ) {
-        let cost = |draft: &Draft| {
-            let (mut n, mut c) = (0, 0.0);
-            for &i in &self.patch {
-                if draft.cells[i] != 0 {
-                    let f = draft.surplus(field, i).unsigned_abs();
-                    if f > 0 {
-                        n += f as usize;
-                        c += f as f64 * (fault_price + self.weights[i] as f64);
-                    }
-                }
-            }
-            (n, c)
-        };
-        let (before, old) = if draft.faults == 0 { (0, 0.0) } else { cost(draft) };
-        let pays = |new: f64| gain as f64 + slack >= new - old;
-        if !pays(0.0) {
+        let (faults, cost) =
+            if draft.faults == 0 { (0, 0.0) } else { self.patch_faults(field, draft, prices) };
+        let allowance = gain as f64 + slack + cost;
+        if allowance < 0.0 {
             return;
         }
-        let swap = |draft: &mut Draft| {
-            self.patch.iter().for_each(|&index| draft.cells[index] ^= self.marks[index] & DIFFERS)
-        };
-        swap(draft);
-        let (after, new) = cost(draft);
-        if pays(new) {
+        self.swap_patch(draft);
+        let (new_faults, new_cost) = self.patch_faults(field, draft, prices);
+        if new_cost <= allowance {
             draft.knights = draft.knights.wrapping_add_signed(gain);
-            draft.faults = draft.faults + after - before;
+            draft.faults = draft.faults + new_faults - faults;
         } else {
-            swap(draft);
+            self.swap_patch(draft);
         }
+    }
+
+    fn swap_patch(&self, draft: &mut Draft) {
+        self.patch.iter().for_each(|&index| draft.cells[index] ^= self.marks[index] & DIFFERS);
+    }
+
+    /// The faults of the patch's knights, and what they cost.
+    fn patch_faults(&self, field: &Field, draft: &Draft, prices: &Prices) -> (usize, f64) {
+        let broken = self.patch.iter().filter(|&&index| draft.is_broken(field, index));
+        broken.fold((0, 0.0), |(faults, cost), &index| {
+            let own = draft.surplus(field, index).unsigned_abs();
+            (faults + usize::from(own), cost + f64::from(own) * prices.at(index))
+        })
     }
 }

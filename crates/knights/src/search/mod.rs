@@ -9,6 +9,7 @@ mod field;
 mod fuse;
 mod kernel;
 mod plan;
+mod price;
 mod random;
 mod region;
 mod reheat;
@@ -27,7 +28,7 @@ use self::crew::Crew;
 use self::draft::Draft;
 use self::field::Field;
 use self::plan::Plan;
-use self::tuning::Tuning;
+use self::tuning::Table;
 use crate::Backend;
 use crate::budget::Budget;
 use crate::reduce::Needs;
@@ -54,7 +55,7 @@ pub(crate) fn improve(
     report: &mut Report<'_>,
 ) -> Grid<bool> {
     let field = Field::new(task.needs);
-    let crew = Crew::new(task.backend, task.threads, task.rng, Tuning::current());
+    let crew = Crew::new(task.backend, task.threads, task.rng, Table::current());
     let mut plan = Plan { task, field: &field, crew, best: Draft::bare(&field), report };
     plan.follow(budget);
     field.to_grid(&plan.best.cells)

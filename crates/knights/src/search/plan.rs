@@ -2,13 +2,15 @@
 
 use super::crew::Crew;
 use super::draft::Draft;
-use super::field::{Field, Window};
-use super::fuse::FORBIDDEN;
+use super::field::{Field, Shape, Window};
 use super::region::{Region, tiles};
 use super::repair::make_valid;
 use super::run::Run;
 use super::{Report, Task};
 use crate::budget::Budget;
+
+const START_MENDING_SHARE: f64 = 0.1;
+const NEARLY_ALL: f64 = 0.75;
 
 pub(super) struct Plan<'a, 'r> {
     pub task: &'a Task<'a>,
@@ -27,46 +29,41 @@ enum Method {
 
 impl Plan<'_, '_> {
     pub fn follow(&mut self, budget: &mut Budget<'_>) {
-        let t = self.crew.tuning;
+        let tuning = self.crew.tuning;
         let [plain, staggered] =
-            [false, true].map(|staggered| tiles(self.field, t.tile_area as usize, staggered));
-        let open_cells = self.field.whole().shape.area() as f64;
-        let share_for = |sweeps: f64, crew: &Crew, budget: &Budget<'_>| {
-            sweeps * open_cells / crew.work_left(budget) as f64
-        };
+            [false, true].map(|staggered| tiles(self.field, tuning.tile_area as usize, staggered));
+        let whole = self.field.whole().shape;
 
         if let Some(start) = self.task.start {
             self.best = Draft::from_grid(self.field, start);
-            budget.share(0.1, |budget| {
+            budget.share(START_MENDING_SHARE, |budget| {
                 make_valid(&mut self.crew, self.field, &mut self.best, budget)
             });
-            budget.share(t.start_share, |budget| self.pass(&plain, Method::Polish, budget));
+            budget.share(tuning.start_share, |budget| self.pass(&plain, Method::Polish, budget));
         }
-        // So that an interrupted search has something good to show.
-        let quick = share_for(t.quick_sweeps, &self.crew, budget);
-        if quick < t.quick_share {
+        let quick = self.share_for(tuning.quick_sweeps, whole, budget);
+        if quick < tuning.quick_share {
             budget.share(quick, |budget| self.pass(&plain, Method::Afresh, budget));
         }
-        let seams = if plain.len() > 1 { t.seam_share } else { 0.0 };
+        let seams = if plain.len() > 1 { tuning.seam_share } else { 0.0 };
         budget.share(1.0 - seams, |budget| {
-            let main = share_for(t.main_sweeps, &self.crew, budget).max(t.main_share);
-            budget.share(if main > 0.8 { 1.0 } else { main }, |budget| {
-                self.pass(&plain, Method::Afresh, budget)
-            });
-            budget.share(1.0 - t.last, |budget| {
-                while self.goes_on(budget) {
-                    let side = t.region_side * self.crew.random.between(0.8, 1.25);
-                    let shape = self.field.shape_near(side, &mut self.crew.random);
-                    let window = self.field.random_window(shape, &mut self.crew.random);
-                    let share =
-                        t.region_sweeps * shape.area() as f64 / self.crew.work_left(budget) as f64;
-                    budget.share(if share > 0.7 { 1.0 } else { share }, |budget| {
-                        self.solve(window, Method::Afresh, budget)
-                    });
-                }
-            });
+            let main = self.share_for(tuning.main_sweeps, whole, budget).max(tuning.main_share);
+            budget.share(main, |budget| self.pass(&plain, Method::Afresh, budget));
+            while self.goes_on(budget) {
+                let side = tuning.region_side * self.crew.random.between(0.8, 1.25);
+                let shape = self.field.shape_near(side, &mut self.crew.random);
+                let window = self.field.random_window(shape, &mut self.crew.random);
+                let share = self.share_for(tuning.region_sweeps, shape, budget);
+                budget.share(share, |budget| self.solve(window, Method::Afresh, budget));
+            }
         });
         self.pass(&staggered, Method::Polish, budget);
+    }
+
+    /// The share of the budget that so many sweeps take, or all of it if little would be left.
+    fn share_for(&self, sweeps: f64, shape: Shape, budget: &Budget<'_>) -> f64 {
+        let share = sweeps * shape.area() as f64 / self.crew.work_left(budget) as f64;
+        if share > NEARLY_ALL { 1.0 } else { share }
     }
 
     fn goes_on(&self, budget: &mut Budget<'_>) -> bool {
@@ -92,7 +89,6 @@ impl Plan<'_, '_> {
             return budget.spend(window.shape.area() as u64);
         }
         let mut inside = region.draft.knights;
-        let mut fuser = super::fuse::Fuser::default();
         let watch = &mut |budget: &Budget<'_>, found: Option<&Draft>| {
             if let Some(found) = found.filter(|found| found.faults == 0 && found.knights > inside) {
                 best.paste(field, window, region.rows(found));
@@ -101,20 +97,14 @@ impl Plan<'_, '_> {
             report(budget, best.knights, &|| field.to_grid(&best.cells));
             best.knights >= task.enough
         };
+        self.crew.tune_for(&region.field);
         let mut run = Run { crew: &mut self.crew, field: &region.field, watch };
         let found = match method {
             Method::Afresh => run.afresh(budget),
             Method::Polish => run.polish(region.draft.clone(), budget),
         };
         let mut merged = region.draft.clone();
-        fuser.fuse(
-            &region.field,
-            &mut merged,
-            region.field.whole(),
-            region.rows(&found),
-            FORBIDDEN,
-            || 0.0,
-        );
+        self.crew.fuser.keep_best(&region.field, &mut merged, &found);
         best.paste(field, window, region.rows(&merged));
     }
 }

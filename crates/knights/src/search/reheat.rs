@@ -5,6 +5,7 @@ use super::crew::{Crew, Round};
 use super::draft::Draft;
 use super::field::{Field, Shape, Window};
 use super::kernel::Heat;
+use super::price::Prices;
 use crate::budget::Budget;
 
 const PLACES_TRIED: usize = 4;
@@ -14,24 +15,20 @@ pub(super) fn reheat(
     crew: &mut Crew,
     field: &Field,
     draft: &mut Draft,
-    fault_price: f64,
+    prices: &Prices,
     done: f64,
     budget: &mut Budget<'_>,
 ) {
-    let t = crew.tuning;
-    let shape = field.shape_near(blend(t.side, t.side1, done), &mut crew.random);
-    let mut round = scatter(crew, field, shape, t.rep.round() as usize);
-    let knight = t.ck0 * crew.random.between(1.0 - t.j, 1.0 + t.j) * (1.0 + t.dk * (done - 0.5));
-    let schedule = Schedule {
-        hot: Heat { knight, fault: knight * t.ca0 },
-        cold: Heat { knight: t.ck1, fault: t.ck1 * t.ca1 },
-        quenched: Heat { knight: t.ck1 + t.qk, fault: t.qf },
-        quench_share: t.q,
-        sweeps: (t.cn as usize)
-            .min((crew.work_left(budget) / round.sweep_work() / 4) as usize + 200),
-    };
-    crew.anneal(&mut round, field, draft, schedule, budget);
-    crew.fuse(&round, field, draft, fault_price, blend(t.temp, t.temp1, done));
+    let tuning = crew.tuning;
+    let side = blend(tuning.reheat_first_side, tuning.reheat_last_side, done);
+    let shape = field.shape_near(side, &mut crew.random);
+    let mut round = spread_out(crew, field, shape, tuning.reheat_copies.round() as usize);
+    let variation = 1.0 + tuning.reheat_spread * (crew.random.between(-1.0, 1.0) + done - 0.5);
+    let hot = Heat::new(tuning.reheat_hot * variation, tuning.reheat_hot_ratio);
+    let cold = Heat::new(tuning.reheat_cold, tuning.reheat_cold_ratio);
+    let sweeps = crew.affordable_sweeps(&round, tuning.reheat_sweeps, 4, budget);
+    crew.anneal(&mut round, field, draft, Schedule::new(hot, cold, sweeps, &tuning), budget);
+    crew.fuse(&round, field, draft, prices, tuning.reheat_slack * (1.0 - done));
 }
 
 /// The cells that two windows both move. Their patches spoil each other there, unless the windows are the same.
@@ -41,7 +38,8 @@ fn clash(first: Window, second: Window) -> usize {
     if first == second { 0 } else { rows * columns }
 }
 
-pub(super) fn scatter(crew: &mut Crew, field: &Field, shape: Shape, copies: usize) -> Round {
+/// A round of windows that seldom clash, with `copies` of each.
+fn spread_out(crew: &mut Crew, field: &Field, shape: Shape, copies: usize) -> Round {
     let mut round = crew.round(shape);
     let mut places: Vec<Window> = Vec::new();
     while round.windows.len() < round.slots() {
@@ -54,6 +52,5 @@ pub(super) fn scatter(crew: &mut Crew, field: &Field, shape: Shape, copies: usiz
         round.windows.extend(std::iter::repeat_n(window, copies));
     }
     round.windows.truncate(round.slots());
-
     round
 }

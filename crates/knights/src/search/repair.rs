@@ -7,6 +7,7 @@ use super::crew::Crew;
 use super::draft::Draft;
 use super::field::Field;
 use super::kernel::Heat;
+use super::price::Prices;
 use crate::budget::Budget;
 
 /// No new fault appears.
@@ -17,11 +18,11 @@ pub(super) fn repair(
     crew: &mut Crew,
     field: &Field,
     draft: &mut Draft,
-    fault_price: f64,
+    prices: &Prices,
     budget: &mut Budget<'_>,
 ) {
-    let t = crew.tuning;
-    let side = t.rside * crew.random.between(0.75, 1.3);
+    let tuning = crew.tuning;
+    let side = tuning.repair_side * crew.random.between(0.75, 1.3);
     let shape = field.shape_near(side, &mut crew.random);
     let mut round = crew.round(shape);
     let broken = draft.broken(field);
@@ -32,17 +33,15 @@ pub(super) fn repair(
         let mut near = |at: usize| (at + crew.random.below(jitter)).saturating_sub(jitter / 2);
         round.windows.push(field.window_at(Cell { row: near(row), column: near(column) }, shape));
     }
-    let knight = t.rk0 * crew.random.between(0.85, 1.15);
-    let schedule = Schedule {
-        hot: Heat { knight, fault: t.rf0 * crew.random.between(0.85, 1.15) },
-        cold: Heat { knight: t.rk1, fault: t.rf1 },
-        quenched: Heat { knight: 5.0, fault: NEVER },
-        quench_share: t.q,
-        sweeps: (t.rn as usize)
-            .min((crew.work_left(budget) / round.sweep_work() / 8) as usize + 200),
-    };
+    let mut varied = |value: f64| value * crew.random.between(0.85, 1.15);
+    let fault = tuning.repair_hot * tuning.repair_hot_ratio;
+    let hot = Heat { knight: varied(tuning.repair_hot), fault: varied(fault) };
+    let cold = Heat::new(tuning.repair_cold, tuning.repair_cold_ratio);
+    let sweeps = crew.affordable_sweeps(&round, tuning.repair_sweeps, 8, budget);
+    let mut schedule = Schedule::new(hot, cold, sweeps, &tuning);
+    schedule.quenched.fault = NEVER;
     crew.anneal(&mut round, field, draft, schedule, budget);
-    crew.fuse(&round, field, draft, fault_price, 0.0);
+    crew.fuse(&round, field, draft, prices, 0.0);
 }
 
 /// Makes a draft valid at once, at a higher cost in knights than windows would find.
@@ -52,14 +51,15 @@ pub(super) fn make_valid(
     draft: &mut Draft,
     budget: &mut Budget<'_>,
 ) {
-    let t = crew.tuning;
+    let tuning = crew.tuning;
     let mut faults = usize::MAX;
     while (1..faults).contains(&draft.faults) {
         faults = draft.faults;
         for index in draft.broken(field) {
             if draft.is_broken(field, index) {
-                let nodes = if budget.is_over() { t.hurried_worm_nodes } else { t.wn };
-                crew.worm.walk(field, draft, index, t.wv as u8, nodes as usize);
+                let nodes =
+                    if budget.is_over() { tuning.hurried_worm_nodes } else { tuning.worm_nodes };
+                crew.worm.walk(field, draft, index, tuning.worm_revisits as u8, nodes as usize);
                 budget.spend(std::mem::take(&mut crew.worm.work));
             }
         }

@@ -5,7 +5,7 @@ use super::crew::Crew;
 use super::draft::Draft;
 use super::evolve::Evolution;
 use super::field::Field;
-use super::fuse::FORBIDDEN;
+use super::price::Prices;
 use super::reheat::reheat;
 use super::repair::{make_valid, repair};
 use crate::budget::Budget;
@@ -26,38 +26,31 @@ impl Run<'_, '_> {
 
     /// Makes a new draft. It is valid, unless a pinned knight could not be satisfied.
     pub fn afresh(&mut self, budget: &mut Budget<'_>) -> Draft {
-        let t = self.crew.tuning;
-        self.crew.fuser.weights.clear();
+        let tuning = self.crew.tuning;
         let mut evolution = Evolution::new(self.crew, self.field);
-        budget.share(t.a, |budget| {
+        budget.share(tuning.evolve_share, |budget| {
             evolution.advance(self.crew, budget);
             while self.goes_on(None, budget) {
                 evolution.advance(self.crew, budget);
             }
         });
-        let mut draft = evolution.draft;
-        budget.share(t.b, |budget| self.mend(&mut draft, budget));
+        let Evolution { mut draft, prices, .. } = evolution;
+        budget.share(tuning.mend_share, |budget| self.mend(&mut draft, prices, budget));
         make_valid(self.crew, self.field, &mut draft, budget);
         budget.share(1.0, |budget| self.polish(draft, budget))
     }
 
-    fn mend(&mut self, draft: &mut Draft, budget: &mut Budget<'_>) {
-        let (t, field) = (self.crew.tuning, self.field);
+    fn mend(&mut self, draft: &mut Draft, mut prices: Prices, budget: &mut Budget<'_>) {
+        let (tuning, field) = (self.crew.tuning, self.field);
         while self.goes_on(Some(draft), budget) {
             let done = budget.fraction();
-            let price = blend(t.price, t.price1, done * done);
-            if draft.faults > 0 && self.crew.random.between(0.0, 1.0) < blend(t.rs, t.rs1, done) {
-                repair(self.crew, field, draft, price, budget);
+            prices.base = blend(tuning.mend_first_price, tuning.mend_last_price, done * done);
+            let repairs = blend(tuning.repair_first_share, tuning.repair_last_share, done);
+            if draft.faults > 0 && self.crew.random.between(0.0, 1.0) < repairs {
+                repair(self.crew, field, draft, &prices, budget);
             } else {
-                reheat(self.crew, field, draft, price, done * t.b, budget);
+                reheat(self.crew, field, draft, &prices, done * tuning.mend_share, budget);
             }
-            self.crew.fuser.weigh(
-                field,
-                draft,
-                t.ws1 * (budget.fraction() - done),
-                0.0,
-                t.wr as usize,
-            );
         }
     }
 
@@ -65,7 +58,14 @@ impl Run<'_, '_> {
     pub fn polish(&mut self, mut best: Draft, budget: &mut Budget<'_>) -> Draft {
         let mut draft = best.clone();
         while self.goes_on(Some(&best), budget) {
-            reheat(self.crew, self.field, &mut draft, FORBIDDEN, budget.fraction(), budget);
+            reheat(
+                self.crew,
+                self.field,
+                &mut draft,
+                &Prices::FORBIDDEN,
+                budget.fraction(),
+                budget,
+            );
             self.crew.fuser.keep_best(self.field, &mut best, &draft);
         }
         best

@@ -11,9 +11,10 @@ use super::draft::Draft;
 use super::field::{Field, Shape};
 use super::fuse::Fuser;
 use super::plan::Plan;
+use super::price::Prices;
 use super::random::Random;
 use super::region::tiles;
-use super::tuning::Tuning;
+use super::tuning::{Table, Tuning};
 use super::worm::Worm;
 use crate::Backend;
 use crate::budget::Budget;
@@ -28,7 +29,7 @@ struct Search<'a> {
     backend: Backend,
     threads: usize,
     start: Option<&'a Grid<bool>>,
-    tuning: Tuning,
+    table: Table,
 }
 
 impl Search<'_> {
@@ -38,13 +39,13 @@ impl Search<'_> {
             backend: Backend::fastest(),
             threads: 1,
             start: None,
-            tuning: Tuning::current(),
+            table: Table::current(),
         }
     }
 
     /// The checker sees the result, and every placement that is reported on the way.
     fn run(self, board: &Board) -> Placement {
-        let Self { effort, backend, threads, start, tuning } = self;
+        let Self { effort, backend, threads, start, table } = self;
         let needs = &reduce(board);
         let task = &Task { needs, start, enough: usize::MAX, threads, rng: 1, backend };
         let mut most = 0;
@@ -55,7 +56,7 @@ impl Search<'_> {
             }
             most = knights;
         };
-        let (field, crew) = (&Field::new(needs), Crew::new(backend, threads, 1, tuning));
+        let (field, crew) = (&Field::new(needs), Crew::new(backend, threads, 1, table));
         let mut plan = Plan { task, field, crew, best: Draft::bare(field), report };
         plan.follow(&mut Budget::new(None, Some(effort), None));
         let placement = Placement::from_grid(field.to_grid(&plan.best.cells));
@@ -128,10 +129,11 @@ proptest! {
     /// Tiny tiles and regions put borders and pinned knights everywhere.
     #[test]
     fn any_start_on_any_shape_ends_valid(board in boards(50), chance in 0.0..1.0, effort in 0..20u64, threads in 1..3usize) {
-        let tuning = Tuning { tile_area: 300.0, main_sweeps: 500.0, region_side: 12.0, region_sweeps: 2000.0, ..Tuning::current() };
+        let tuning = Tuning { tile_area: 300.0, main_sweeps: 500.0, region_side: 12.0, region_sweeps: 2000.0, ..Table::current().open };
+        let table = Table { open: tuning, crowded: tuning };
         let start = scattered(&board, chance, effort);
-        let first = Search { start: Some(&start), tuning, threads, ..Search::with_effort(effort) }.run(&board);
-        let second = Search { start: Some(first.grid()), tuning, ..Search::with_effort(20 - effort) }.run(&board);
+        let first = Search { start: Some(&start), table, threads, ..Search::with_effort(effort) }.run(&board);
+        let second = Search { start: Some(first.grid()), table, ..Search::with_effort(20 - effort) }.run(&board);
         prop_assert!(second.knight_count() >= first.knight_count());
     }
 
@@ -141,7 +143,7 @@ proptest! {
         let [ours, theirs] = [1, 2].map(|seed| Draft::from_grid(&field, &scattered(&board, chance, seed)));
         let mut fused = ours.clone();
         let rows = field.rows(field.whole()).map(|row| &theirs.cells[row]);
-        Fuser::default().fuse(&field, &mut fused, field.whole(), rows, f64::from(price), || 0.0);
+        Fuser::default().fuse(&field, &mut fused, field.whole(), rows, &Prices::flat(f64::from(price)), || 0.0);
         prop_assert_eq!((fused.knights, fused.faults), recounted(&field, &fused));
         let worth = |draft: &Draft| draft.knights as i32 - price * draft.faults as i32;
         prop_assert!(worth(&fused) >= worth(&ours).max(worth(&theirs)));

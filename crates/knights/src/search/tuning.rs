@@ -1,69 +1,178 @@
-//! Every parameter of the search. Rarities are in bits, prices in knights, and lengths in sweeps.
+//! Every parameter of the search. Prices are in knights, lengths in sweeps, and rarities in bits.
+//!
+//! A row `name = a => b` is `a` on a region without pawns, and `b` on one where every open cell
+//! attacks a pawn. A ratio is the price of a fault to the annealer.
+
+use super::anneal::blend;
 
 macro_rules! table {
-    ($($(#[$meaning:meta])* $name:ident = $value:expr;)*) => {
+    ($($(#[$meaning:meta])* $name:ident = $open:literal $(=> $crowded:literal)?;)*) => {
         #[derive(Clone, Copy)]
         pub(super) struct Tuning {
             $($(#[$meaning])* pub $name: f64,)*
         }
 
-        const DEFAULT: Tuning = Tuning { $($name: $value as f64,)* };
+        const DEFAULT: Table = Table {
+            open: Tuning { $($name: $open as f64,)* },
+            crowded: Tuning { $($name: [$($crowded as f64,)? $open as f64][0],)* },
+        };
 
-        /// Makes later solves use the default parameters with these changes. An error is an unknown name.
+        impl Table {
+            /// The parameters for a region where this share of the open cells attacks a pawn.
+            pub fn at(&self, crowding: f64) -> Tuning {
+                Tuning { $($name: blend(self.open.$name, self.crowded.$name, crowding),)* }
+            }
+        }
+
         #[cfg(feature = "tuning")]
-        pub fn retune<'a>(changes: &[(&'a str, f64)]) -> Result<(), &'a str> {
-            let mut tuning = DEFAULT;
-            for &(name, value) in changes {
+        impl Tuning {
+            fn row(&mut self, name: &str) -> Option<&mut f64> {
                 match name {
-                    $(stringify!($name) => tuning.$name = value,)*
-                    unknown => return Err(unknown),
+                    $(stringify!($name) => Some(&mut self.$name),)*
+                    _ => None,
                 }
             }
-            *CURRENT.lock().expect("no holder panics") = tuning;
-            Ok(())
         }
     };
 }
 
 table! {
-    tile_area = 12_100; start_share = 0.25; quick_sweeps = 15_000; quick_share = 0.03; seam_share = 0.25; main_sweeps = 8e6; main_share = 0.3; region_side = 50; region_sweeps = 1.5e6; last = 0.1; hurried_worm_nodes = 50;
-    a = 0.45;
-    b = 0.5;
-    gn = 7000;
-    ak0 = 2.85;
-    ak1 = 4;
-    aa0 = 1.8;
-    aa1 = 1.95;
-    q = 0.1;
-    qk = 1;
-    qf = 14;
-    price = 4;
-    price1 = 10;
-    ck0 = 3.3;
-    ck1 = 4.8;
-    ca0 = 1.72;
-    ca1 = 1.9;
-    cn = 4000;
-    j = 0.1;
-    dk = 0.1;
-    temp = 0.8;
-    temp1 = 0;
-    side = 26;
-    side1 = 22;
-    rep = 4;
-    rs = 0.15;
-    rn  =  3000;
- rs1 = 0.4; rside = 24; rk0 = 2.8; rf0 = 7.5; rk1 = 4; rf1 = 12; wv = 2; wn = 5000; ws = 60; wd = 3; wr = 1; ws1 = 0; eprice = 4;
+    /// A larger board is cut into tiles of at most this many cells, which fit the first-level cache.
+    tile_area = 12_100;
+    /// The share of the budget that polishes across the tiles' borders.
+    seam_share = 0.25;
+    /// The share of the budget that polishes a given start.
+    start_share = 0.25;
+    /// The length of a first run, which gives an interrupted search something good to show.
+    quick_sweeps = 15_000;
+    /// The first run is left out if it would take more of the budget than this.
+    quick_share = 0.03;
+    /// The length of the main run. Past it, time is better spent on solving regions again.
+    main_sweeps = 8e6;
+    /// The main run's least share of the budget.
+    main_share = 0.3;
+    /// The side of a region that is solved again.
+    region_side = 50;
+    /// The length of its run.
+    region_sweeps = 1.5e6;
+
+    /// The share of a run for the generations.
+    evolve_share = 0.45;
+    /// The length of a generation.
+    generation_sweeps = 7000;
+    /// A short run has shorter generations, so as to have this many.
+    least_generations = 6;
+    /// The rarity of lifting a knight, in the first generation.
+    evolve_hot = 2.85;
+    /// The same in the last.
+    evolve_cold = 4;
+    /// The ratio in the first generation.
+    evolve_hot_ratio = 1.8;
+    /// The same in the last.
+    evolve_cold_ratio = 1.95;
+    /// What a fault costs when a generation is fused.
+    evolve_price = 4;
+    /// What a fault that stayed through all generations would add to the price of faults beside it.
+    surcharge = 60;
+    /// How many times over a surcharge fades in all generations.
+    surcharge_fading = 3;
+
+    /// The share of every anneal in which it is quenched.
+    quench_share = 0.1;
+    /// How much rarer lifting a knight gets in a quench.
+    quench_cooling = 1;
+    /// The rarity of a fault after a quench.
+    quench_fault = 14;
+
+    /// The share of the rest of a run for mending. What it leaves is for polishing.
+    mend_share = 0.5;
+    /// What a fault costs as mending begins.
+    mend_first_price = 4;
+    /// The same as it ends.
+    mend_last_price = 10;
+    /// The share of the rounds that repair, not reheat, as mending begins.
+    repair_first_share = 0.15;
+    /// The same as it ends.
+    repair_last_share = 0.4;
+
+    /// The side of a reheated window as a phase begins.
+    reheat_first_side = 26;
+    /// The same as it ends.
+    reheat_last_side = 22;
+    /// The copies of each window.
+    reheat_copies = 4;
+    /// The length of a reheat.
+    reheat_sweeps = 4000;
+    /// The rarity of lifting a knight as a reheat begins.
+    reheat_hot = 3.3;
+    /// The share by which that varies from round to round, and rises through a phase.
+    reheat_spread = 0.1;
+    /// The same rarity before the quench.
+    reheat_cold = 4.8;
+    /// The ratio as a reheat begins.
+    reheat_hot_ratio = 1.72;
+    /// The same before the quench.
+    reheat_cold_ratio = 1.9;
+    /// The knights that a patch may typically lose as a phase begins. It falls to 0.
+    reheat_slack = 0.8;
+
+    /// The side of a window around a broken knight.
+    repair_side = 24;
+    /// The length of a repair.
+    repair_sweeps = 3000;
+    /// The rarity of lifting a knight as a repair begins.
+    repair_hot = 2.8;
+    /// The same before the quench.
+    repair_cold = 4;
+    /// The ratio as a repair begins.
+    repair_hot_ratio = 2.7;
+    /// The same before the quench.
+    repair_cold_ratio = 3;
+
+    /// The flips that a worm may try.
+    worm_nodes = 5000;
+    /// The same once the budget is spent.
+    hurried_worm_nodes = 50;
+    /// How often a worm may return to a cell.
+    worm_revisits = 2;
+}
+
+/// Both ends of every row.
+#[derive(Clone, Copy)]
+pub(super) struct Table {
+    pub open: Tuning,
+    pub crowded: Tuning,
 }
 
 #[cfg(feature = "tuning")]
-static CURRENT: std::sync::Mutex<Tuning> = std::sync::Mutex::new(DEFAULT);
+static CURRENT: std::sync::Mutex<Table> = std::sync::Mutex::new(DEFAULT);
 
-impl Tuning {
+impl Table {
     pub fn current() -> Self {
         #[cfg(feature = "tuning")]
         return *CURRENT.lock().expect("no holder panics");
         #[cfg(not(feature = "tuning"))]
         DEFAULT
     }
+}
+
+/// Makes later solves use the default parameters with these changes. `NAME` sets both ends of a row,
+/// and `open.NAME` or `crowded.NAME` one. An error is an unknown name.
+#[cfg(feature = "tuning")]
+pub fn retune<'a>(changes: &[(&'a str, f64)]) -> Result<(), &'a str> {
+    let mut table = DEFAULT;
+    for &(name, value) in changes {
+        let (end, row) = name.split_once('.').unwrap_or(("both", name));
+        let ends = match end {
+            "open" => vec![&mut table.open],
+            "crowded" => vec![&mut table.crowded],
+            "both" => vec![&mut table.open, &mut table.crowded],
+            _ => return Err(name),
+        };
+        for tuning in ends {
+            *tuning.row(row).ok_or(name)? = value;
+        }
+    }
+    *CURRENT.lock().expect("no holder panics") = table;
+    Ok(())
 }
