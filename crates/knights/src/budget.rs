@@ -19,6 +19,7 @@ pub(crate) struct Budget<'a> {
     spent: u64,
     stop: Option<StopRule<'a>>,
     stopped: bool,
+    is_whole: bool,
     /// The part of the whole solve's budget that this one is.
     part: Range<f64>,
 }
@@ -26,7 +27,16 @@ pub(crate) struct Budget<'a> {
 impl<'a> Budget<'a> {
     pub fn new(time: Option<Duration>, effort: Option<u64>, stop: Option<StopRule<'a>>) -> Self {
         let work = effort.map(|effort| effort.saturating_mul(WORK_PER_EFFORT));
-        Self { began: Instant::now(), time, work, spent: 0, stop, stopped: false, part: 0.0..1.0 }
+        Self {
+            began: Instant::now(),
+            time,
+            work,
+            spent: 0,
+            stop,
+            stopped: false,
+            is_whole: true,
+            part: 0.0..1.0,
+        }
     }
 
     pub fn elapsed(&self) -> Duration {
@@ -83,8 +93,8 @@ impl<'a> Budget<'a> {
         let time = time.map(|time| time.saturating_sub(self.elapsed()).mul_f64(share));
         let from = self.overall_fraction();
         let span = from..from + (self.part.end - from) * share;
-        let mut part = Budget::new(time, None, Some(Box::new(|| self.is_over())));
-        (part.work, part.part) = (work, span);
+        let mut part = Budget::new(time, None, Some(Box::new(|| self.is_cut_off())));
+        (part.work, part.is_whole, part.part) = (work, false, span);
         let result = job(&mut part);
         let spent = part.spent;
         drop(part);
@@ -94,9 +104,17 @@ impl<'a> Budget<'a> {
 
     /// Reads the clock and asks the caller's rule: call it about once a millisecond.
     pub fn is_over(&mut self) -> bool {
+        self.is_cut_off() || self.work.is_some_and(|work| self.spent >= work) || self.is_late()
+    }
+
+    /// Whether the whole solve must end now. Until then, a job that is worthless unfinished may
+    /// overrun its share.
+    pub fn is_cut_off(&mut self) -> bool {
         self.stopped = self.stopped || self.stop.as_mut().is_some_and(|stop| stop());
-        self.stopped
-            || self.work.is_some_and(|work| self.spent >= work)
-            || self.time.is_some_and(|time| self.elapsed() >= time)
+        self.stopped || (self.is_whole && self.is_late())
+    }
+
+    fn is_late(&self) -> bool {
+        self.time.is_some_and(|time| self.elapsed() >= time)
     }
 }

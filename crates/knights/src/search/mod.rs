@@ -6,6 +6,7 @@ mod crew;
 mod draft;
 mod evolve;
 mod field;
+mod finish;
 mod fuse;
 mod kernel;
 mod plan;

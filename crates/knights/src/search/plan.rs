@@ -3,8 +3,8 @@
 use super::crew::Crew;
 use super::draft::Draft;
 use super::field::{Field, Shape, Window};
+use super::finish::make_valid;
 use super::region::{Region, tiles};
-use super::repair::make_valid;
 use super::run::Run;
 use super::{Report, Task};
 use crate::budget::Budget;

@@ -1,4 +1,4 @@
-//! Window repair: annealing around broken knights, and lifting them as the last resort.
+//! Window repair: annealing around broken knights.
 
 use bivalent_rules::Cell;
 
@@ -42,50 +42,4 @@ pub(super) fn repair(
     schedule.quenched.fault = NEVER;
     crew.anneal(&mut round, field, draft, schedule, budget);
     crew.fuse(&round, field, draft, prices, 0.0);
-}
-
-/// Makes a draft valid at once, at a higher cost in knights than windows would find.
-pub(super) fn make_valid(
-    crew: &mut Crew,
-    field: &Field,
-    draft: &mut Draft,
-    budget: &mut Budget<'_>,
-) {
-    let tuning = crew.tuning;
-    let mut faults = usize::MAX;
-    while (1..faults).contains(&draft.faults) {
-        faults = draft.faults;
-        for index in draft.broken(field) {
-            if draft.is_broken(field, index) {
-                let nodes =
-                    if budget.is_over() { tuning.hurried_worm_nodes } else { tuning.worm_nodes };
-                crew.worm.walk(field, draft, index, tuning.worm_revisits as u8, nodes as usize);
-                budget.spend(std::mem::take(&mut crew.worm.work));
-            }
-        }
-    }
-    lift_broken(field, draft);
-}
-
-/// Lifts broken knights until none is left. Each takes its whole chain with it.
-fn lift_broken(field: &Field, draft: &mut Draft) {
-    let mut doubtful = if draft.faults == 0 { Vec::new() } else { draft.broken(field) };
-    while let Some(index) = doubtful.pop() {
-        if draft.is_broken(field, index) {
-            // Of a knight that attacks too many, only one branch need go.
-            let is_over = draft.surplus(field, index) > 0;
-            let branch = field
-                .targets(index)
-                .into_iter()
-                .find(|&target| is_over && draft.cells[target] > field.pinned[target]);
-            let lifted = branch.unwrap_or(index);
-            if field.pinned[lifted] != 0 {
-                continue;
-            }
-            draft.flip(field, lifted);
-            doubtful.extend(
-                field.targets(lifted).into_iter().filter(|&target| draft.cells[target] != 0),
-            );
-        }
-    }
 }

@@ -20,7 +20,9 @@ macro_rules! table {
         impl Table {
             /// The parameters for a region where this share of the open cells attacks a pawn.
             pub fn at(&self, crowding: f64) -> Tuning {
-                Tuning { $($name: blend(self.open.$name, self.crowded.$name, crowding),)* }
+                // The first few pawns change the most.
+                let share = crowding.sqrt();
+                Tuning { $($name: blend(self.open.$name, self.crowded.$name, share),)* }
             }
         }
 
@@ -57,35 +59,41 @@ table! {
     region_sweeps = 1.5e6;
 
     /// The share of a run for the generations.
-    evolve_share = 0.45;
+    evolve_share = 0.6 => 0.35;
     /// The length of a generation.
-    generation_sweeps = 7000;
+    generation_sweeps = 11_000 => 6000;
     /// A short run has shorter generations, so as to have this many.
     least_generations = 6;
     /// The rarity of lifting a knight, in the first generation.
-    evolve_hot = 2.85;
+    evolve_hot = 2.75 => 2.9;
     /// The same in the last.
-    evolve_cold = 4;
+    evolve_cold = 3.5 => 4.4;
     /// The ratio in the first generation.
     evolve_hot_ratio = 1.8;
     /// The same in the last.
-    evolve_cold_ratio = 1.95;
+    evolve_cold_ratio = 2 => 1.9;
     /// What a fault costs when a generation is fused.
-    evolve_price = 4;
+    evolve_price = 4.5 => 3;
     /// What a fault that stayed through all generations would add to the price of faults beside it.
-    surcharge = 60;
+    surcharge = 120 => 40;
     /// How many times over a surcharge fades in all generations.
     surcharge_fading = 3;
 
     /// The share of every anneal in which it is quenched.
-    quench_share = 0.1;
+    quench_share = 0.08;
     /// How much rarer lifting a knight gets in a quench.
     quench_cooling = 1;
     /// The rarity of a fault after a quench.
     quench_fault = 14;
 
-    /// The share of the rest of a run for mending. What it leaves is for polishing.
-    mend_share = 0.5;
+    /// The share of the rest of a run for cycles of mending. What they leave is for polishing.
+    cycles_share = 0.7;
+    /// The length of a cycle.
+    cycle_sweeps = 100_000;
+    /// A long run has longer cycles, so as to have no more than this.
+    most_cycles = 6;
+    /// The share of a cycle for mending. What it leaves is for worms and polishing.
+    mend_share = 0.7;
     /// What a fault costs as mending begins.
     mend_first_price = 4;
     /// The same as it ends.
@@ -96,25 +104,25 @@ table! {
     repair_last_share = 0.4;
 
     /// The side of a reheated window as a phase begins.
-    reheat_first_side = 26;
+    reheat_first_side = 30;
     /// The same as it ends.
     reheat_last_side = 22;
     /// The copies of each window.
     reheat_copies = 4;
     /// The length of a reheat.
-    reheat_sweeps = 4000;
+    reheat_sweeps = 3300;
     /// The rarity of lifting a knight as a reheat begins.
-    reheat_hot = 3.3;
+    reheat_hot = 3.25;
     /// The share by which that varies from round to round, and rises through a phase.
     reheat_spread = 0.1;
     /// The same rarity before the quench.
     reheat_cold = 4.8;
     /// The ratio as a reheat begins.
-    reheat_hot_ratio = 1.72;
+    reheat_hot_ratio = 1.66;
     /// The same before the quench.
     reheat_cold_ratio = 1.9;
     /// The knights that a patch may typically lose as a phase begins. It falls to 0.
-    reheat_slack = 0.8;
+    reheat_slack = 0.7;
 
     /// The side of a window around a broken knight.
     repair_side = 24;
@@ -131,8 +139,10 @@ table! {
 
     /// The flips that a worm may try.
     worm_nodes = 5000;
-    /// The same once the budget is spent.
+    /// The same once the solve must end.
     hurried_worm_nodes = 50;
+    /// The most for a worm that has failed.
+    last_worm_nodes = 200_000;
     /// How often a worm may return to a cell.
     worm_revisits = 2;
 }

@@ -11,7 +11,7 @@ use super::field::Field;
 
 /// A walk may gain knights, so the search goes on a little past the first way out.
 const HOPE: i32 = 2;
-const WORK_PER_NODE: u64 = 2500;
+pub(super) const WORK_PER_NODE: u64 = 2500;
 
 struct Node {
     parent: usize,
