@@ -70,6 +70,7 @@ def solve(
     *,
     time: float | None = None,
     effort: int | None = None,
+    prove: bool = False,
     threads: int = 1,
     rng: int = 1,
     start: Grid | None = None,
@@ -80,8 +81,9 @@ def solve(
     Args:
         board: Rows of `P` and `.`.
         time: The most seconds to take. The default is 10, or no limit given an `effort`.
-        effort: The most work to do, about 4000 for a second. Within one version, the same
+        effort: The most work to do, 1000 to 4000 for a second. Within one version, the same
             effort, `rng` and `threads` give the same placement on every machine.
+        prove: Spend most of the budget on the bound, and up to 1024 MB.
         threads: The number of threads that search.
         rng: The seed of the search's random numbers.
         start: A placement to improve. If it is valid the answer is never worse.
@@ -93,6 +95,7 @@ def solve(
     settings = {
         "time": time,
         "effort": effort,
+        "prove": prove,
         "threads": threads,
         "rng": rng,
         "start": encode_optional_grid(start),

@@ -35,6 +35,12 @@ def test_a_board_is_rows_or_text(board):
     assert (solution.knights, solution.bound, solution.optimal) == (8, 8, True)
 
 
+def test_prove_lowers_the_bound():
+    board = knights.generate(89)
+    plain, proving = (knights.solve(board, effort=300, prove=prove) for prove in (False, True))
+    assert plain.knights <= proving.bound < plain.bound
+
+
 def test_effort_repeats_and_a_start_is_never_worsened():
     board = knights.generate(4)
     first = knights.solve(board, effort=30, rng=5, threads=2)

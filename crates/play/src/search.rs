@@ -1,6 +1,6 @@
 //! A solve that is worth watching.
 //!
-//! A long solve holds no valid placement until its first anneal has cooled. So previews come first:
+//! A long solve has little to show until its main anneal has cooled. So previews come first:
 //! short solves of doubling length. The long one does not start from them, and so is not led astray.
 
 use std::iter;

@@ -46,6 +46,7 @@ pub fn knights_generate(
 pub struct Settings {
     time: Option<f64>,
     effort: Option<i128>,
+    prove: bool,
     threads: i128,
     rng: i128,
     start: Option<Text>,
@@ -58,7 +59,8 @@ impl Settings {
             u64::try_from(number).map_err(|_| value_error(format!("{name} must be 0 to 2**64 - 1")))
         };
         let threads = self.threads.try_into().unwrap_or(0);
-        let mut options = Options::new().rng(unsigned("rng", self.rng)?).threads(threads);
+        let mut options =
+            Options::new().rng(unsigned("rng", self.rng)?).threads(threads).prove(self.prove);
         if let Some(seconds) = self.time {
             let time = Duration::try_from_secs_f64(seconds).ok().filter(|time| !time.is_zero());
             options = options.time(time.ok_or(value_error("time must be seconds above 0"))?);

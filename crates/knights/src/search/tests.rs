@@ -101,6 +101,11 @@ fn the_empty_board_is_filled_with_stripes() {
 }
 
 #[test]
+fn a_short_run_on_the_empty_board_lifts_no_long_chain() {
+    assert!(Search::with_effort(30).run(&board(1, 100, 100, 0.0)).knight_count() >= 3300);
+}
+
+#[test]
 fn every_back_end_gives_the_same_placement() {
     for (board, threads) in [(board(1, 37, 45, 0.05), 1), (board(2, 5, 70, 0.2), 3)] {
         let on = |backend| Search { backend, threads, ..Search::with_effort(30) }.run(&board);

@@ -59,7 +59,7 @@ table! {
     region_sweeps = 1.5e6;
 
     /// The share of a run for the generations.
-    evolve_share = 0.6 => 0.35;
+    evolve_share = 0.6 => 0.42;
     /// The length of a generation.
     generation_sweeps = 11_000 => 6000;
     /// A short run has shorter generations, so as to have this many.
@@ -93,7 +93,7 @@ table! {
     /// A long run has longer cycles, so as to have no more than this.
     most_cycles = 6;
     /// The share of a cycle for mending. What it leaves is for worms and polishing.
-    mend_share = 0.7;
+    mend_share = 0.7 => 0.6;
     /// What a fault costs as mending begins.
     mend_first_price = 4;
     /// The same as it ends.
@@ -110,19 +110,19 @@ table! {
     /// The copies of each window.
     reheat_copies = 4;
     /// The length of a reheat.
-    reheat_sweeps = 3300;
+    reheat_sweeps = 3300 => 4000;
     /// The rarity of lifting a knight as a reheat begins.
-    reheat_hot = 3.25;
+    reheat_hot = 3.25 => 3.1;
     /// The share by which that varies from round to round, and rises through a phase.
     reheat_spread = 0.1;
     /// The same rarity before the quench.
     reheat_cold = 4.8;
     /// The ratio as a reheat begins.
-    reheat_hot_ratio = 1.66;
+    reheat_hot_ratio = 1.66 => 1.5;
     /// The same before the quench.
-    reheat_cold_ratio = 1.9;
+    reheat_cold_ratio = 1.9 => 1.75;
     /// The knights that a patch may typically lose as a phase begins. It falls to 0.
-    reheat_slack = 0.7;
+    reheat_slack = 0.7 => 1.2;
 
     /// The side of a window around a broken knight.
     repair_side = 24;

@@ -25,6 +25,8 @@ const LONGEST_STEP: f32 = 4.0;
 const LINK_WORK: u64 = 7;
 const STATE_WORK: u64 = 16;
 const SIDE_WORK: u64 = 300;
+/// Clearing the tables by state, which is most of a round on a tiny piece.
+const ROUND_WORK: u64 = 300_000;
 
 /// The heavy entries of one cluster.
 pub(super) struct Shortlist {
@@ -74,6 +76,7 @@ impl Round {
         shortlists: Vec<Shortlist>,
         meter: &mut Meter<'_, '_>,
     ) -> Result<Self, GaveUp> {
+        meter.charge(ROUND_WORK)?;
         let (mut stalls, mut numbers) = (Vec::new(), by_state::<u16>());
         for market in &dual.markets {
             let clusters: Vec<usize> = market.sides.iter().map(|side| side.cluster).collect();
