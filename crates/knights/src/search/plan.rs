@@ -1,8 +1,8 @@
-//! How the budget is divided over the board: a board is solved in tiles, and then again region by region.
+//! How the budget is divided over the board: a large one is solved in tiles.
 
 use super::crew::Crew;
 use super::draft::Draft;
-use super::field::{Field, Shape, Window};
+use super::field::{Field, Window};
 use super::finish::make_valid;
 use super::region::{Region, tiles};
 use super::run::Run;
@@ -10,7 +10,6 @@ use super::{Report, Task};
 use crate::budget::Budget;
 
 const START_MENDING_SHARE: f64 = 0.1;
-const NEARLY_ALL: f64 = 0.75;
 
 pub(super) struct Plan<'a, 'r> {
     pub task: &'a Task<'a>,
@@ -32,7 +31,6 @@ impl Plan<'_, '_> {
         let tuning = self.crew.tuning;
         let [plain, staggered] =
             [false, true].map(|staggered| tiles(self.field, tuning.tile_area as usize, staggered));
-        let whole = self.field.whole().shape;
 
         if let Some(start) = self.task.start {
             self.best = Draft::from_grid(self.field, start);
@@ -41,29 +39,14 @@ impl Plan<'_, '_> {
             });
             budget.share(tuning.start_share, |budget| self.pass(&plain, Method::Polish, budget));
         }
-        let quick = self.share_for(tuning.quick_sweeps, whole, budget);
+        let quick_work = tuning.quick_sweeps * self.field.whole().shape.area() as f64;
+        let quick = quick_work / self.crew.work_left(budget) as f64;
         if quick < tuning.quick_share {
             budget.share(quick, |budget| self.pass(&plain, Method::Afresh, budget));
         }
         let seams = if plain.len() > 1 { tuning.seam_share } else { 0.0 };
-        budget.share(1.0 - seams, |budget| {
-            let main = self.share_for(tuning.main_sweeps, whole, budget).max(tuning.main_share);
-            budget.share(main, |budget| self.pass(&plain, Method::Afresh, budget));
-            while self.goes_on(budget) {
-                let side = tuning.region_side * self.crew.random.between(0.8, 1.25);
-                let shape = self.field.shape_near(side, &mut self.crew.random);
-                let window = self.field.random_window(shape, &mut self.crew.random);
-                let share = self.share_for(tuning.region_sweeps, shape, budget);
-                budget.share(share, |budget| self.solve(window, Method::Afresh, budget));
-            }
-        });
+        budget.share(1.0 - seams, |budget| self.pass(&plain, Method::Afresh, budget));
         self.pass(&staggered, Method::Polish, budget);
-    }
-
-    /// The share of the budget that so many sweeps take, or all of it if little would be left.
-    fn share_for(&self, sweeps: f64, shape: Shape, budget: &Budget<'_>) -> f64 {
-        let share = sweeps * shape.area() as f64 / self.crew.work_left(budget) as f64;
-        if share > NEARLY_ALL { 1.0 } else { share }
     }
 
     fn goes_on(&self, budget: &mut Budget<'_>) -> bool {

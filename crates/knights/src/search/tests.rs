@@ -131,10 +131,10 @@ proptest! {
         prop_assert_eq!(Search::with_effort(10).run(&board).knight_count(), brute_force(&board));
     }
 
-    /// Tiny tiles and regions put borders and pinned knights everywhere.
+    /// Tiny tiles put borders and pinned knights everywhere.
     #[test]
     fn any_start_on_any_shape_ends_valid(board in boards(50), chance in 0.0..1.0, effort in 0..20u64, threads in 1..3usize) {
-        let tuning = Tuning { tile_area: 300.0, main_sweeps: 500.0, region_side: 12.0, region_sweeps: 2000.0, ..Table::current().open };
+        let tuning = Tuning { tile_area: 300.0, ..Table::current().open };
         let table = Table { open: tuning, crowded: tuning };
         let start = scattered(&board, chance, effort);
         let first = Search { start: Some(&start), table, threads, ..Search::with_effort(effort) }.run(&board);

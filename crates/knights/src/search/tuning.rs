@@ -49,14 +49,6 @@ table! {
     quick_sweeps = 15_000;
     /// The first run is left out if it would take more of the budget than this.
     quick_share = 0.03;
-    /// The length of the main run. Past it, time is better spent on solving regions again.
-    main_sweeps = 8e6;
-    /// The main run's least share of the budget.
-    main_share = 0.3;
-    /// The side of a region that is solved again.
-    region_side = 50;
-    /// The length of its run.
-    region_sweeps = 1.5e6;
 
     /// The share of a run for the generations.
     evolve_share = 0.6 => 0.42;
