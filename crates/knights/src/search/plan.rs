@@ -71,11 +71,12 @@ impl Plan<'_, '_> {
         if region.field.needs.iter().all(|&need| need < 0) {
             return budget.spend(window.shape.area() as u64);
         }
-        let mut inside = region.draft.knights;
+        let mut inside = region.draft.clone();
         let watch = &mut |budget: &Budget<'_>, found: Option<&Draft>| {
-            if let Some(found) = found.filter(|found| found.faults == 0 && found.knights > inside) {
+            let is_better = |found: &&Draft| found.faults == 0 && found.knights > inside.knights;
+            if let Some(found) = found.filter(is_better) {
                 best.paste(field, window, region.rows(found));
-                inside = found.knights;
+                inside.clone_from(found);
             }
             report(budget, best.knights, &|| field.to_grid(&best.cells));
             best.knights >= task.enough
@@ -86,8 +87,7 @@ impl Plan<'_, '_> {
             Method::Afresh => run.afresh(budget),
             Method::Polish => run.polish(region.draft.clone(), budget),
         };
-        let mut merged = region.draft.clone();
-        self.crew.fuser.keep_best(&region.field, &mut merged, &found);
-        best.paste(field, window, region.rows(&merged));
+        self.crew.fuser.keep_best(&region.field, &mut inside, &found);
+        best.paste(field, window, region.rows(&inside));
     }
 }
