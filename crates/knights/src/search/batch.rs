@@ -18,19 +18,25 @@ pub(super) struct Batch {
     cells: Vec<u8>,
 }
 
+/// The stride of a sheet for windows of this shape, its words, and the windows that it holds.
+fn sheet_for(shape: Shape) -> (usize, usize, usize) {
+    let stride = stride_for(shape.width);
+    let slot = (shape.height + GAP) * stride;
+    let words = words_for((64 * (LEAST_WORDS - 10) / slot + 1) * slot);
+    (stride, words, 64 * words / slot)
+}
+
+/// The greatest height that such windows can have at the same cost.
+pub(super) fn filling_height(shape: Shape) -> usize {
+    let (stride, words, windows) = sheet_for(shape);
+    64 * words / windows / stride - GAP
+}
+
 impl Batch {
     pub fn new(backend: Backend, shape: Shape) -> Self {
-        let stride = stride_for(shape.width);
-        let slot = (shape.height + GAP) * stride;
-        let words = words_for((64 * (LEAST_WORDS - 10) / slot + 1) * slot);
+        let (stride, words, windows_per_sheet) = sheet_for(shape);
         let kernel = Kernel::new(backend, stride, words);
-        Self {
-            shape,
-            kernel,
-            stride,
-            windows_per_sheet: 64 * words / slot,
-            cells: vec![0; SHEETS * 64 * words],
-        }
+        Self { shape, kernel, stride, windows_per_sheet, cells: vec![0; SHEETS * 64 * words] }
     }
 
     pub fn slots(&self) -> usize {

@@ -2,6 +2,7 @@
 
 use bivalent_rules::{Cell, Grid};
 
+use super::batch::filling_height;
 use super::kernel::stride_for;
 use super::random::Random;
 use crate::reduce::{CLOSED, MOVES, Needs};
@@ -113,7 +114,8 @@ impl Field {
         let area = (side * side) as usize;
         let height = ((side * random.between(0.75, 1.33)) as usize).min(self.height);
         let width = (stride_for(area / height - 2) - 2).min(self.width);
-        Shape { height: (area / width).clamp(1, self.height), width }
+        let height = (area / width).clamp(1, self.height);
+        Shape { height: filling_height(Shape { height, width }).min(self.height), width }
     }
 
     pub fn to_grid(&self, knights: &[u8]) -> Grid<bool> {

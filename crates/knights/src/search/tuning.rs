@@ -96,9 +96,9 @@ table! {
     repair_last_share = 0.4;
 
     /// The side of a reheated window as a phase begins.
-    reheat_first_side = 30;
+    reheat_first_side = 27;
     /// The same as it ends.
-    reheat_last_side = 22;
+    reheat_last_side = 20;
     /// The copies of each window.
     reheat_copies = 4;
     /// The length of a reheat.
@@ -117,7 +117,7 @@ table! {
     reheat_slack = 0.7 => 1.2;
 
     /// The side of a window around a broken knight.
-    repair_side = 24;
+    repair_side = 22;
     /// The length of a repair.
     repair_sweeps = 3000;
     /// The rarity of lifting a knight as a repair begins.

@@ -33,13 +33,13 @@ pub(super) unsafe fn sweep<V: Lanes>(job: Job<'_>) {
     let steps = job.layout.steps();
     assert!(job.states.len() == steps.len() && job.rules.len() == steps.len());
     const PLANE: usize = size_of::<Plane>() / 8;
-    for sheet in (0..SHEETS).step_by(V::WORDS) {
-        // Every group of sheets replays the same draws, so the width of a vector changes nothing.
-        let mut draws = Random::new(job.seed).next() | 1;
-        let states = job.states.as_mut_ptr().cast::<u64>().wrapping_add(sheet);
-        for _ in 0..job.sweeps {
-            for (step, rules) in steps.iter().zip(job.rules) {
-                draws = draws.wrapping_mul(0xF135_7AEA_2E62_A9C5);
+    let mut draws = Random::new(job.seed).next() | 1;
+    for _ in 0..job.sweeps {
+        for (step, rules) in steps.iter().zip(job.rules) {
+            draws = draws.wrapping_mul(0xF135_7AEA_2E62_A9C5);
+            // All sheets share a draw, so the width of a vector changes nothing.
+            for sheet in (0..SHEETS).step_by(V::WORDS) {
+                let states = job.states.as_mut_ptr().cast::<u64>().wrapping_add(sheet);
                 // SAFETY: a layout's offsets are those of its own steps' states, a coin table holds
                 // a whole plane past every offset, and `sheet + V::WORDS` is at most `SHEETS`.
                 unsafe {
