@@ -1,15 +1,15 @@
 //! The lines and rows that input and output files share.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, Read};
 use std::ops::Range;
 use std::{error, fmt};
 
+use super::aligned::AlignedReader;
 use super::painting::{flaw_of_row, is_plot, push_row};
 use super::{MAX_SIDE, Painting, Size};
 use crate::error::flaw_of_encoding;
 use crate::{FormatError, Grid, ReadError};
 
-const BUFFER_BYTES: usize = 1 << 18;
 /// Room for the widest row under any padding.
 const MAX_LINE_BYTES: usize = 10 * MAX_SIDE;
 const QUOTED_LETTERS: usize = 40;
@@ -50,7 +50,7 @@ impl From<io::Error> for CaseError {
 }
 
 pub(super) struct Lines<R> {
-    input: BufReader<R>,
+    input: AlignedReader<R>,
     /// The case that errors name.
     pub case: Option<u64>,
     number: usize,
@@ -60,7 +60,7 @@ pub(super) struct Lines<R> {
 
 impl<R: Read> Lines<R> {
     pub fn new(input: R) -> Self {
-        let input = BufReader::with_capacity(BUFFER_BYTES, input);
+        let input = AlignedReader::new(input);
         Self { input, case: None, number: 0, line: Vec::new(), trimmed: 0..0 }
     }
 

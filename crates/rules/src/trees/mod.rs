@@ -1,5 +1,6 @@
 //! Tree friends: paintings, the contest's files, the checker and the generator.
 
+mod aligned;
 mod answers;
 mod cases;
 mod check;
