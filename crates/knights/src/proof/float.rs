@@ -5,7 +5,7 @@ pub(super) fn exp2(power: f32) -> f32 {
     const ROUNDER: f32 = 12_582_912.0;
     let rounded = power + ROUNDER;
     let rest = power - (rounded - ROUNDER);
-    let near = 1.0 + rest * (0.693_1 + rest * (0.242_2 + rest * 0.055_9));
+    let near = 1.0 + rest * (std::f32::consts::LN_2 + rest * (0.242_2 + rest * 0.055_9));
     f32::from_bits(near.to_bits().wrapping_add(rounded.to_bits() << 23))
 }
 
