@@ -37,7 +37,7 @@ def test_a_board_is_rows_or_text(board):
 
 def test_prove_lowers_the_bound():
     board = knights.generate(89)
-    plain, proving = (knights.solve(board, effort=300, prove=prove) for prove in (False, True))
+    plain, proving = (knights.solve(board, effort=2000, prove=prove) for prove in (False, True))
     assert plain.knights <= proving.bound < plain.bound
 
 
