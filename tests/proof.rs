@@ -49,8 +49,8 @@ fn prove_lowers_the_bound_but_not_below_the_record_and_repeats() {
 #[test]
 fn the_default_bound_of_an_open_board_is_near_four_sevenths() {
     let bound = solve(&board(1, 140, 140, 0.0), Options::new().effort(0)).unwrap().bound;
-    // Cells near an edge attack less, and add up to a knight for each cell of the rim.
-    assert!((11_200..11_200 + 4 * 140).contains(&bound), "{bound}");
+    // Four sevenths are 11,200. Cells near an edge attack less, and add the rest.
+    assert!((11_200..=11_514).contains(&bound), "{bound}");
 }
 
 #[test]
