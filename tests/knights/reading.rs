@@ -1,6 +1,10 @@
 //! A board in every form that it is saved, typed or printed in.
 
-use crate::{Desk, assert_refuses, knights};
+use std::fs;
+
+use bivalent::knights::Board;
+
+use crate::{Desk, assert_refuses, knights, output};
 
 /// The only best placement on `P..`, `...`, `...`.
 const BEST: &str = "3\n.KK\nK.K\nKKK\n";
@@ -44,7 +48,41 @@ fn a_malformed_board_is_refused_with_its_line_and_cause() {
 }
 
 #[test]
-fn utf_16_and_an_endless_line_are_refused() {
-    assert_refuses(knights("solve").write_stdin(b"\xff\xfe.\0"), "line 1: the file is UTF-16");
+fn every_command_reads_utf_16() {
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        let saved = |text: &str| -> Vec<u8> {
+            let text = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+            text.encode_utf16().flat_map(order).collect()
+        };
+        let (desk, board) =
+            (Desk::with(&[("plain", "P..\n...\n...")]), saved("3\nP..\n...\n...\n"));
+        fs::write(desk.0.path().join("board"), &board).unwrap();
+        fs::write(desk.0.path().join("best"), saved(BEST)).unwrap();
+        desk.knights("solve --start best").write_stdin(board).assert().success().stdout(BEST);
+        desk.knights("check board best").assert().success().stdout("Score = 7\n");
+        assert_eq!(
+            output(&mut desk.knights("export board")),
+            output(&mut desk.knights("export plain"))
+        );
+        desk.knights("draw board best -o wide.svg").assert().success();
+        desk.knights("draw plain - -o plain.svg").write_stdin(BEST).assert().success();
+        assert_eq!(desk.read("wide.svg"), desk.read("plain.svg"));
+    }
+}
+
+/// The contest binary reads through the library, and carries no decoder either.
+#[test]
+fn the_library_skips_a_utf_8_mark_and_names_other_encodings() {
+    let plain = Board::from_rows(&["P."]).unwrap();
+    assert_eq!(Board::read(&b"\xef\xbb\xbfP."[..]).unwrap(), plain);
+    assert_eq!(Board::read(&b"note = caf\xe9\nP."[..]).unwrap(), plain);
+    for bytes in [&b"\xff\xfe.\0\r\0\n\0"[..], b"\xfe\xff\0.", b".\xe9"] {
+        let error = Board::read(bytes).unwrap_err();
+        assert_eq!(error.to_string(), "line 1: the text is not UTF-8 or ASCII");
+    }
+}
+
+#[test]
+fn an_endless_line_is_refused() {
     assert_refuses(knights("solve").write_stdin(" ".repeat(17_000_000)), "the limit");
 }

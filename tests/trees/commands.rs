@@ -3,6 +3,7 @@
 use std::fs;
 
 use assert_cmd::Command;
+use bivalent::trees::check_file;
 
 use crate::trees;
 
@@ -40,6 +41,26 @@ fn solve_reads_files_as_people_save_them() {
 }
 
 #[test]
+fn every_command_reads_utf_16() {
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        let saved = |text: &str| -> Vec<u8> {
+            let text = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+            text.encode_utf16().flat_map(order).collect()
+        };
+        assert_eq!(run(trees("solve").write_stdin(saved(INPUT))).1, FULLEST);
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("in"), saved(INPUT)).unwrap();
+        fs::write(folder.path().join("out"), saved(FULLEST)).unwrap();
+        trees("check in out out").current_dir(&folder).assert().stdout("Accepted: 3 cases\n");
+        let mut draw = trees("draw in out --case 3 -o 3.svg");
+        draw.current_dir(&folder).assert().success().stderr("");
+        // The library, which grades a solver's own output, decodes nothing.
+        let verdict = check_file(INPUT.as_bytes(), &saved(FULLEST)[..], None);
+        assert_eq!(verdict.to_string(), "case 1, line 1: the text is not UTF-8 or ASCII");
+    }
+}
+
+#[test]
 fn a_bad_case_is_named_after_the_good_ones_are_written() {
     for (rest, message) in [
         ("", "case 2, line 3: expected the numbers of rows and columns, but the file ends"),
@@ -65,7 +86,7 @@ fn a_bad_file_is_refused() {
         (b"2 2\n..\n..\n", "line 1: expected the number of cases, but found \"2 2\""),
         (b"0\n1 1\n.\n", "line 2: expected nothing more, as the number of cases is 0"),
         (b"1\r1 1\r.\r", "line 1: lines end in CR alone"),
-        (b"\xff\xfe1\0\n\0", "line 1: the file is UTF-16"),
+        (b"1\n1 1\n\xe9", "line 3: the text is not UTF-8 or ASCII"),
     ] {
         let (status, _, error) = run(trees("solve").write_stdin(input));
         assert!(status == 2 && error.contains(message), "{status}: {error}");

@@ -26,11 +26,13 @@ impl FormatError {
     }
 }
 
-/// Names the ways of saving a file that no reader takes, given one of its lines.
-pub(crate) fn flaw_of_encoding(line: &[u8]) -> Option<&'static str> {
-    if matches!(line, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
-        return Some("the file is UTF-16: save it as UTF-8 or ASCII");
-    }
+/// The cause to give for a refused line that is not text, where its letters would explain nothing.
+pub(crate) fn not_utf8(line: &[u8]) -> Option<&'static str> {
+    str::from_utf8(line).is_err().then_some("the text is not UTF-8 or ASCII")
+}
+
+/// The cause to give for a line that is really several, as old Macs saved them.
+pub(crate) fn bare_return(line: &[u8]) -> Option<&'static str> {
     let has_bare_return = line.trim_ascii().contains(&b'\r');
     has_bare_return.then_some("lines end in CR alone: save the file with LF or CRLF")
 }

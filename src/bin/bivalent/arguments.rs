@@ -1,17 +1,17 @@
 //! Values that several commands take.
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 pub use bivalent::trees::Size;
+use bivalent_files::{decode, open_text};
 
 const MAX_SEEDS: usize = 1_000_000;
 
-/// Opens a file, or standard input for `-`.
+/// Opens a text file, or standard input for `-`, as UTF-8 without a byte-order mark.
 pub fn open(path: &Path) -> anyhow::Result<Box<dyn Read + Send>> {
     static IS_STDIN_TAKEN: AtomicBool = AtomicBool::new(false);
     if path == Path::new("-") {
@@ -19,10 +19,9 @@ pub fn open(path: &Path) -> anyhow::Result<Box<dyn Read + Send>> {
             !IS_STDIN_TAKEN.swap(true, Ordering::Relaxed),
             "only one file can be standard input"
         );
-        return Ok(Box::new(io::stdin()));
+        return Ok(Box::new(decode(io::stdin())));
     }
-    let file = File::open(path).with_context(|| format!("cannot open {}", path.display()))?;
-    Ok(Box::new(file))
+    Ok(Box::new(open_text(path)?))
 }
 
 /// What a message calls the input that [`open`] opens.

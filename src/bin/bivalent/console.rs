@@ -15,17 +15,24 @@ pub fn note(line: impl Display) {
     let _ = writeln!(io::stderr(), "{}", printable(&line.to_string()));
 }
 
-/// Escapes control characters, so that a user's text cannot steer a terminal.
+/// Escapes what would let a user's text steer a terminal, or reorder the text around it.
 pub fn printable(text: &str) -> String {
     let mut shown = String::new();
     for letter in text.chars() {
-        if letter.is_control() {
+        if steers_text(letter) {
             shown.extend(letter.escape_debug());
         } else {
             shown.push(letter);
         }
     }
     shown
+}
+
+/// The control characters, Unicode's `Bidi_Control` set, its separators of lines and paragraphs,
+/// and its deprecated format controls. Joiners are not among them: scripts and emoji need those.
+fn steers_text(letter: char) -> bool {
+    letter.is_control()
+        || matches!(letter, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{206f}')
 }
 
 pub fn is_closed_pipe(error: &anyhow::Error) -> bool {

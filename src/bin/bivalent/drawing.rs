@@ -1,13 +1,15 @@
 //! What the commands that write pictures share.
 
-use std::fs;
 use std::path::PathBuf;
 
-use anyhow::Context;
+use anyhow::bail;
+use bivalent_files::OutputFile;
 use bivalent_pictures::{Format, MAX_CELL, Picture, Style, Theme};
 use clap::builder::{PathBufValueParser, RangedU64ValueParser, TypedValueParser};
 
-/// Where a picture goes. Its extension is checked before any work is done.
+use crate::console::printable;
+
+/// Where a picture goes.
 #[derive(Clone)]
 pub struct PictureFile {
     pub path: PathBuf,
@@ -15,20 +17,24 @@ pub struct PictureFile {
 }
 
 impl PictureFile {
+    /// Refuses another extension, and a path that cannot be written, before any work is done.
+    pub fn new(path: PathBuf) -> anyhow::Result<Self> {
+        let format = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("png") => Format::Png,
+            Some("svg") => Format::Svg,
+            _ => bail!("expected a name that ends in .png or .svg"),
+        };
+        OutputFile::new(&path)?;
+        Ok(Self { path, format })
+    }
+
     pub fn parser() -> impl TypedValueParser<Value = Self> {
-        PathBufValueParser::new().try_map(|path| {
-            let format = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-                Some("png") => Format::Png,
-                Some("svg") => Format::Svg,
-                _ => return Err("expected a name that ends in .png or .svg"),
-            };
-            Ok(Self { path, format })
-        })
+        PathBufValueParser::new()
+            .try_map(|path| Self::new(path).map_err(|error| printable(&format!("{error:#}"))))
     }
 
     pub fn write(&self, picture: &Picture<'_>) -> anyhow::Result<()> {
-        fs::write(&self.path, picture.encode(self.format)?)
-            .with_context(|| format!("cannot write {}", self.path.display()))
+        OutputFile::new(&self.path)?.write(picture.encode(self.format)?)
     }
 }
 

@@ -30,6 +30,11 @@ pub struct Board {
 }
 
 impl Board {
+    /// Rows down and columns right. For Bivalent's own crates, but not the solver: it lists its own.
+    #[doc(hidden)]
+    pub const KNIGHT_MOVES: [(isize, isize); 8] =
+        [(-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1)];
+
     /// Makes a board of rows of `P` and `.`. An error's line is the row, counted from 1.
     pub fn from_rows<Row: AsRef<str>>(rows: &[Row]) -> Result<Self, FormatError> {
         text::from_rows(rows, DIALECT).map(|pawns| Self { pawns })

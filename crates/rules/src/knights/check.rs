@@ -112,8 +112,7 @@ fn attacked_pieces(board: &Board, placement: &Placement, from: Cell) -> usize {
 }
 
 pub(super) fn attacked_cells(board: &Board, from: Cell) -> impl Iterator<Item = Cell> {
-    let moves = [(-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1)];
-    moves.into_iter().filter_map(move |(down, right)| {
+    Board::KNIGHT_MOVES.into_iter().filter_map(move |(down, right)| {
         // A step off the top or the left wraps to a huge number, which is off the board too.
         let row = from.row.wrapping_add_signed(down);
         let column = from.column.wrapping_add_signed(right);

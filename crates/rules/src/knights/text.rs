@@ -4,7 +4,7 @@ use std::fmt;
 use std::io::{BufRead, BufReader, Read};
 
 use super::MAX_SIDE;
-use crate::error::flaw_of_encoding;
+use crate::error::{bare_return, not_utf8};
 use crate::{FormatError, Grid, ReadError};
 
 /// Four times the largest board, so that no spacing or quoting of one is refused.
@@ -58,8 +58,13 @@ impl Parser {
 
     fn push_line(&mut self, line: &[u8]) -> Result<(), FormatError> {
         self.line += 1;
-        if let Some(flaw) = flaw_of_encoding(line) {
-            return Err(self.error(flaw));
+        // An ignored heading may be in any encoding, so only a refused line is held to UTF-8.
+        self.parse_line(line).map_err(|error| not_utf8(line).map_or(error, |it| self.error(it)))
+    }
+
+    fn parse_line(&mut self, line: &[u8]) -> Result<(), FormatError> {
+        if let Some(cause) = bare_return(line) {
+            return Err(self.error(cause));
         }
         let line = String::from_utf8_lossy(line);
         let text = line.trim_start_matches('\u{feff}').trim();

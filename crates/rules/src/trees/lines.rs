@@ -7,7 +7,7 @@ use std::{error, fmt};
 use super::aligned::AlignedReader;
 use super::painting::{flaw_of_row, is_plot, push_row};
 use super::{MAX_SIDE, Painting, Size};
-use crate::error::flaw_of_encoding;
+use crate::error::{bare_return, not_utf8};
 use crate::{FormatError, Grid, ReadError};
 
 /// Room for the widest row under any padding.
@@ -65,6 +65,9 @@ impl<R: Read> Lines<R> {
     }
 
     pub fn error(&self, cause: impl Into<String>) -> CaseError {
+        // A line that was cut at the limit may end within a letter.
+        let garbled = not_utf8(&self.line).filter(|_| self.line.len() <= MAX_LINE_BYTES);
+        let cause = garbled.map_or_else(|| cause.into(), str::to_owned);
         CaseError { case: self.case, cause: FormatError::new(self.number.max(1), cause).into() }
     }
 
@@ -98,8 +101,8 @@ impl<R: Read> Lines<R> {
                 return Ok(false);
             }
             self.number += 1;
-            if let Some(flaw) = flaw_of_encoding(&self.line) {
-                return Err(self.error(flaw));
+            if let Some(cause) = bare_return(&self.line) {
+                return Err(self.error(cause));
             }
             if self.line.len() > MAX_LINE_BYTES {
                 return Err(self.error(format!("a line of over {MAX_LINE_BYTES} bytes, the limit")));
