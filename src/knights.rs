@@ -50,6 +50,17 @@ pub use bivalent_knights::Options;
 /// ```
 pub use bivalent_knights::Solution;
 
+/// A point of a [`Solution`]'s trace.
+///
+/// ```
+/// use bivalent::knights::{Options, generate, solve};
+///
+/// let solution = solve(&generate(4)?.board, Options::new().effort(20))?;
+/// assert_eq!(solution.trace.last().map(|last| last.knights), Some(solution.knights));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub use bivalent_knights::Improvement;
+
 /// What [`Options::on_progress`] hears.
 ///
 /// ```

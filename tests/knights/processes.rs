@@ -76,20 +76,24 @@ fn the_contest_binary_refuses_a_bad_board_and_any_flag() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn ctrl_c_prints_the_best_valid_placement() {
+fn ctrl_c_and_sigterm_print_the_best_valid_placement() {
     let start = output(&mut knights("solve --seed 3 --effort 50"));
     let desk = Desk::with(&[("start", &start)]);
-    for threads in [1, 2] {
+    for (threads, signal) in [(1, "INT"), (2, "INT"), (1, "TERM")] {
         let words = format!("knights solve --seed 3 --start start --time 9999 --threads {threads}");
         let mut child = piped(BIVALENT, &words).current_dir(&desk.0).spawn().unwrap();
         wait_until(&mut child, |child| {
             let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
             let caught = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
-            const SIGINT: u64 = 1 << 1;
-            u64::from_str_radix(caught.trim(), 16).unwrap() & SIGINT != 0
+            const BOTH: u64 = 1 << 1 | 1 << 14;
+            u64::from_str_radix(caught.trim(), 16).unwrap() & BOTH == BOTH
         });
         thread::sleep(Duration::from_millis(100));
-        Command::new("sh").arg("-c").arg(format!("kill -INT {}", child.id())).status().unwrap();
+        Command::new("sh")
+            .arg("-c")
+            .arg(format!("kill -{signal} {}", child.id()))
+            .status()
+            .unwrap();
         let ended = end(child);
         assert!(ended.status.success(), "{ended:?}");
         assert!(score(3, str::from_utf8(&ended.stdout).unwrap()) >= score(3, &start));

@@ -34,6 +34,28 @@ fn json_is_one_object_with_the_placement_and_its_statistics() {
 }
 
 #[test]
+fn json_holds_what_repeats_the_solve() {
+    let first = solve_json("--seed 4 --effort 20 --rng 9 --threads 2");
+    let asked = &first["asked"];
+    assert!(asked["time"].is_null() && asked["start"].is_null() && asked["prove"] == false);
+    let board: Vec<String> = serde_json::from_value(asked["board"].clone()).unwrap();
+    let (effort, rng, threads) = (&asked["effort"], &first["rng"], &first["threads"]);
+    let mut again =
+        knights(&format!("solve --json --effort {effort} --rng {rng} --threads {threads}"));
+    let again: Value = serde_json::from_str(&output(again.write_stdin(board.join("\n")))).unwrap();
+    assert_eq!(again["placement"], first["placement"]);
+}
+
+#[test]
+fn the_trace_rises_to_the_score() {
+    let json = solve_json("--seed 4 --effort 100");
+    let point = |point: &Value| (point["seconds"].as_f64().unwrap(), point["knights"].as_u64());
+    let trace: Vec<_> = json["trace"].as_array().unwrap().iter().map(point).collect();
+    assert!(trace.len() > 1 && trace.is_sorted_by(|a, b| a.0 <= b.0 && a.1 < b.1), "{trace:?}");
+    assert_eq!(trace.last().unwrap().1, json["knights"].as_u64());
+}
+
+#[test]
 fn an_effort_repeats_on_every_back_end() {
     let flags = "--seed 4 --effort 40 --rng 3";
     let first = solve(flags);

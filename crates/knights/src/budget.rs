@@ -44,7 +44,7 @@ impl<'a> Budget<'a> {
     }
 
     pub fn spend(&mut self, work: u64) {
-        self.spent += work;
+        self.spent = self.spent.saturating_add(work);
     }
 
     pub fn spent(&self) -> u64 {
@@ -90,7 +90,11 @@ impl<'a> Budget<'a> {
         let work = self.work.map(|_| (self.work_left() as f64 * share) as u64);
         // Given an effort, only the whole solve's time limit may end the job.
         let time = self.time.filter(|_| work.is_none());
-        let time = time.map(|time| time.saturating_sub(self.elapsed()).mul_f64(share));
+        let time = time.map(|time| {
+            // The product can round to more than a `Duration` holds.
+            let left = time.saturating_sub(self.elapsed());
+            Duration::try_from_secs_f64(left.as_secs_f64() * share).unwrap_or(left)
+        });
         let from = self.overall_fraction();
         let span = from..from + (self.part.end - from) * share;
         let mut part = Budget::new(time, None, Some(Box::new(|| self.is_cut_off())));
@@ -102,9 +106,21 @@ impl<'a> Budget<'a> {
         result
     }
 
+    /// As [`Self::share`], but for no more than `work`, or the time that it is worth.
+    pub fn capped_share<T>(
+        &mut self,
+        share: f64,
+        work: u64,
+        job: impl FnOnce(&mut Budget<'_>) -> T,
+    ) -> T {
+        self.share(share.min(work as f64 / self.work_left().max(1) as f64), job)
+    }
+
     /// Reads the clock and asks the caller's rule: call it about once a millisecond.
     pub fn is_over(&mut self) -> bool {
-        self.is_cut_off() || self.work.is_some_and(|work| self.spent >= work) || self.is_late()
+        self.is_cut_off()
+            || self.work.is_some_and(|work| self.spent >= work)
+            || (!self.is_whole && self.is_late())
     }
 
     /// Whether the whole solve must end now. Until then, a job that is worthless unfinished may
@@ -116,5 +132,75 @@ impl<'a> Budget<'a> {
 
     fn is_late(&self) -> bool {
         self.time.is_some_and(|time| self.elapsed() >= time)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn of_effort(effort: u64) -> Budget<'static> {
+        Budget::new(None, Some(effort), None)
+    }
+
+    #[test]
+    fn an_effort_is_over_when_its_work_is_spent() {
+        let mut budget = of_effort(4);
+        budget.spend(3 * WORK_PER_EFFORT);
+        assert_eq!((budget.fraction(), budget.work_left()), (0.75, WORK_PER_EFFORT));
+        assert!(!budget.is_over());
+        budget.spend(2 * WORK_PER_EFFORT);
+        assert_eq!((budget.fraction(), budget.work_left()), (1.0, 0));
+        assert!(budget.is_over() && !budget.is_cut_off());
+    }
+
+    #[test]
+    fn a_share_is_of_what_is_left_and_is_charged_to_the_whole() {
+        let mut budget = of_effort(8);
+        budget.spend(4 * WORK_PER_EFFORT);
+        budget.share(0.5, |share| {
+            assert_eq!(share.work_left(), 2 * WORK_PER_EFFORT);
+            share.spend(WORK_PER_EFFORT);
+            assert_eq!((share.fraction(), share.overall_fraction()), (0.5, 0.625));
+        });
+        assert_eq!(budget.work_left(), 3 * WORK_PER_EFFORT);
+    }
+
+    #[test]
+    fn a_capped_share_is_the_smaller_of_the_two() {
+        let left = |share, cap| of_effort(8).capped_share(share, cap, |share| share.work_left());
+        assert_eq!(left(0.5, WORK_PER_EFFORT), WORK_PER_EFFORT);
+        assert_eq!(left(0.5, u64::MAX), 4 * WORK_PER_EFFORT);
+    }
+
+    #[test]
+    fn an_empty_budget_is_over_at_once() {
+        for mut budget in [of_effort(0), Budget::new(Some(Duration::ZERO), None, None)] {
+            assert!(budget.is_over() && budget.share(0.5, |share| share.is_over()));
+            assert_eq!(budget.fraction(), 1.0);
+        }
+    }
+
+    #[test]
+    fn the_largest_limits_can_be_shared() {
+        for effort in [None, Some(u64::MAX)] {
+            let mut budget = Budget::new(Some(Duration::MAX), effort, None);
+            assert!(!budget.share(1.0, |share| share.share(1.0, |share| share.is_over())));
+        }
+    }
+
+    #[test]
+    fn a_stop_reaches_every_share_and_lasts() {
+        let mut answers = [false, true, false].into_iter();
+        let mut budget = Budget::new(None, Some(1), Some(Box::new(|| answers.next().unwrap())));
+        assert!(!budget.is_cut_off());
+        assert!(budget.share(0.5, |share| share.share(0.5, |share| share.is_cut_off())));
+        assert!(budget.is_over());
+    }
+
+    #[test]
+    fn a_time_limit_ends_a_share_of_an_effort() {
+        let mut budget = Budget::new(Some(Duration::ZERO), Some(100), None);
+        assert!(budget.share(0.5, |share| share.work_left() > 0 && share.is_cut_off()));
     }
 }

@@ -16,5 +16,5 @@ pub use backend::Backend;
 pub use options::{MAX_THREADS, Options};
 #[cfg(feature = "tuning")]
 pub use search::{throughput::cell_updates_per_second, tuning::retune};
-pub use solution::{Progress, Solution, SolveError};
+pub use solution::{Improvement, Progress, Solution, SolveError};
 pub use solve::solve;

@@ -1,29 +1,49 @@
-//! Tells the caller's listener how a solve stands, and not too often.
+//! Keeps the trace of a solve, and tells the caller's listener how it stands, not too often.
 
 use std::time::{Duration, Instant};
 
 use bivalent_rules::Grid;
 use bivalent_rules::knights::Placement;
 
-use crate::Progress;
 use crate::budget::Budget;
 use crate::options::Listener;
+use crate::{Improvement, Progress};
 
 const PAUSE: Duration = Duration::from_millis(50);
+/// Every second point of the trace is at least this many times later, so that it stays short.
+const TRACE_SPACING: f64 = 1.1;
 
 pub(crate) struct Reporter<'a> {
     listener: Option<Listener<'a>>,
     began: Instant,
     due: Duration,
+    /// The knights that the listener last heard of.
+    told: usize,
+    trace: Vec<Improvement>,
 }
 
 impl<'a> Reporter<'a> {
     pub fn new(listener: Option<Listener<'a>>) -> Self {
-        Self { listener, began: Instant::now(), due: Duration::ZERO }
+        Self { listener, began: Instant::now(), due: Duration::ZERO, told: 0, trace: Vec::new() }
     }
 
     pub fn is_due(&self) -> bool {
         self.listener.is_some() && self.began.elapsed() >= self.due
+    }
+
+    /// Traces a valid placement with this many knights, and says whether to [`Self::tell`] of it.
+    pub fn trace(&mut self, knights: usize) -> bool {
+        if knights > self.trace.last().map_or(0, |last| last.knights) {
+            let elapsed = self.began.elapsed();
+            if let [.., before, _] = self.trace[..]
+                && elapsed < before.elapsed.mul_f64(TRACE_SPACING)
+            {
+                self.trace.pop();
+            }
+            self.trace.push(Improvement { elapsed, knights });
+        }
+        // A listener should not be left with the empty start for a whole pause.
+        self.is_due() || (self.listener.is_some() && self.told == 0 && knights > 0)
     }
 
     /// `grid` gives a valid placement on the whole board, with this many knights.
@@ -34,11 +54,16 @@ impl<'a> Reporter<'a> {
         bound: usize,
         grid: &dyn Fn() -> Grid<bool>,
     ) {
+        self.trace(knights);
         if let Some(listener) = &mut self.listener {
             let placement = &|| Placement::from_grid(grid());
             let (elapsed, fraction) = (self.began.elapsed(), budget.overall_fraction());
-            self.due = elapsed + PAUSE;
+            (self.due, self.told) = (elapsed + PAUSE, knights);
             listener(&Progress { knights, bound, elapsed, fraction, placement });
         }
+    }
+
+    pub fn into_trace(self) -> Vec<Improvement> {
+        self.trace
     }
 }

@@ -26,6 +26,18 @@ pub struct Solution {
     pub threads: usize,
     /// The seed of the search's random numbers.
     pub rng: u64,
+    /// How the best valid score rose. Improvements that follow each other closely are left out.
+    pub trace: Vec<Improvement>,
+}
+
+/// A moment at which a solve had a better valid placement than before.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Improvement {
+    /// The wall-clock time since the solve began.
+    pub elapsed: Duration,
+    /// The knights of that placement.
+    pub knights: usize,
 }
 
 impl Solution {

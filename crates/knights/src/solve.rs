@@ -14,6 +14,8 @@ use crate::{MAX_THREADS, Options, Solution, SolveError};
 
 /// About 20 ms. A piece that takes no more is solved before any search.
 const QUICK_WORK: u64 = 100_000_000;
+/// A search of this length, in the annealer's passes over the board, comes within a few percent.
+const FIRST_SEARCH_SWEEPS: u64 = 2000;
 /// The share of the budget that exact solving may take from the search.
 const EXACT_SHARE: f64 = 0.6;
 /// The share of the budget that the search gets when the bound matters most.
@@ -41,17 +43,17 @@ pub(crate) fn solve_within(
         options: &options,
     };
 
-    budget.share(EXACT_SHARE, |budget| run.solve_pieces(QUICK_WORK, budget));
+    budget.capped_share(EXACT_SHARE, 2 * QUICK_WORK, |budget| run.solve_pieces(QUICK_WORK, budget));
     let exact_work = (budget.work_left() as f64 * EXACT_SHARE) as u64;
     if options.prove {
         budget.share(SEARCH_SHARE_WHEN_PROVING, |budget| run.search(budget));
         // A sweep that fails gives no bound, so it is tried only where it should end with ease.
         budget.share(EXACT_SHARE / 2.0, |budget| run.solve_pieces(exact_work / 2, budget));
         run.tighten(&mut budget);
-    } else if exact_work > QUICK_WORK && run.proof.has_piece_within(exact_work) {
+    } else if run.proof.has_piece_within(exact_work) {
         // An interrupted sweep leaves no placement, so there must be a good one beforehand.
-        let share = (QUICK_WORK as f64 / budget.work_left() as f64).min(0.05);
-        budget.share(share, |budget| run.search(budget));
+        let work = QUICK_WORK.max(FIRST_SEARCH_SWEEPS * (board.height() * board.width()) as u64);
+        budget.capped_share(0.5, work, |budget| run.search(budget));
         budget.share(EXACT_SHARE, |budget| run.solve_pieces(exact_work, budget));
     }
     run.search(&mut budget);
@@ -70,6 +72,7 @@ pub(crate) fn solve_within(
         backend: options.backend,
         threads: options.threads,
         rng: options.rng,
+        trace: run.reporter.into_trace(),
     })
 }
 
@@ -111,9 +114,9 @@ impl Run<'_, '_> {
             backend: self.options.backend,
         };
         let best = search::improve(&task, budget, &mut |budget, knights, grid| {
-            if self.reporter.is_due() {
-                let (knights, grid) =
-                    (proof.solved_knights() + knights, || proof.complete(Some(&grid())));
+            let knights = proof.solved_knights() + knights;
+            if self.reporter.trace(knights) {
+                let grid = || proof.complete(Some(&grid()));
                 self.reporter.tell(budget, knights, proof.bound(), &grid);
             }
         });

@@ -7,7 +7,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use bivalent::knights::{Backend, Board, MAX_THREADS, Options, Rejection, Solution, check, solve};
+use bivalent::knights::{
+    Backend, Board, MAX_THREADS, Options, Placement, Rejection, Solution, check, solve,
+};
 use bivalent_pictures::Style;
 use bivalent_pictures::knights::draw;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -81,7 +83,8 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let board = arguments.board.read()?;
     // Someone typing a board should not use up the solver's time.
     let began = if arguments.board.is_typed() { Instant::now() } else { began };
-    let options = arguments.options(&board, began)?;
+    let start = arguments.start.as_deref().map(read_placement).transpose()?;
+    let options = arguments.options(&board, start.clone(), began);
     ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))?;
 
     let style = ProgressStyle::with_template("{bar:30} {percent:>3}%  {msg}")?;
@@ -95,7 +98,9 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     bar.finish_and_clear();
 
     let printed = if arguments.json {
-        console::print(format_args!("{}\n", json(&solution, began.elapsed())))
+        let mut json = json(&solution, began.elapsed());
+        json["asked"] = arguments.json(&board, start.as_ref());
+        console::print(format_args!("{}\n", json))
     } else {
         console::print(&solution.placement)
     };
@@ -111,7 +116,11 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
 }
 
 impl Arguments {
-    fn options<'a>(&self, board: &Board, began: Instant) -> anyhow::Result<Options<'a>> {
+    fn time_limit(&self) -> Option<Duration> {
+        self.time.or(self.effort.is_none().then_some(DEFAULT_TIME))
+    }
+
+    fn options<'a>(&self, board: &Board, start: Option<Placement>, began: Instant) -> Options<'a> {
         let mut options = Options::new().rng(self.rng).threads(self.threads).prove(self.prove);
         if let Some(backend) = self.backend {
             options = options.backend(backend);
@@ -119,21 +128,34 @@ impl Arguments {
         if let Some(effort) = self.effort {
             options = options.effort(effort);
         }
-        if let Some(path) = &self.start {
-            let start = read_placement(path)?;
+        if let Some(start) = start {
             if let Err(faults @ Rejection::Faults(_)) = check(board, &start) {
                 console::note(format_args!("The start is not valid, and will be mended: {faults}"));
             }
             options = options.start(start);
         }
-        if let Some(time) = self.time.or(self.effort.is_none().then_some(DEFAULT_TIME)) {
+        if let Some(time) = self.time_limit() {
             options = options.time(time.saturating_sub(began.elapsed()));
         }
-        Ok(options)
+        options
+    }
+
+    /// With the solution's `rng` and `threads`, all that is needed to repeat the solve.
+    fn json(&self, board: &Board, start: Option<&Placement>) -> serde_json::Value {
+        serde_json::json!({
+            "board": board.rows(),
+            "start": start.map(Placement::rows),
+            "time": self.time_limit().map(|time| time.as_secs_f64()),
+            "effort": self.effort,
+            "prove": self.prove,
+        })
     }
 }
 
 fn json(solution: &Solution, elapsed: Duration) -> serde_json::Value {
+    let trace = solution.trace.iter().map(
+        |point| serde_json::json!({ "seconds": point.elapsed.as_secs_f64(), "knights": point.knights }),
+    );
     serde_json::json!({
         "knights": solution.knights,
         "bound": solution.bound,
@@ -145,6 +167,7 @@ fn json(solution: &Solution, elapsed: Duration) -> serde_json::Value {
         "rng": solution.rng,
         "threads": solution.threads,
         "effort": solution.effort,
+        "trace": trace.collect::<Vec<_>>(),
     })
 }
 
