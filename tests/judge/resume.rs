@@ -105,3 +105,32 @@ fn without_a_name_runs_are_numbered_and_compared() {
     assert_has(&words, "bivalent-runs/knights-0002 2 2 0 0");
     assert_has(&words, "but not in bivalent-runs/knights-0001: 4.");
 }
+
+/// The solver of the stored samples, byte for byte.
+fn sample_desk(sample: &str) -> Desk {
+    let desk = Desk::new("");
+    desk.shell(&format!("printf '#!/bin/sh\\n{COUNTING}\\n' > run; chmod +x run")).success();
+    desk.write("run.jsonl", sample);
+    desk
+}
+
+#[test]
+fn run_files_of_version_1_resume() {
+    const KNIGHTS: &str = include_str!("../samples/run-1-knights.jsonl");
+    let desk = sample_desk(KNIGHTS);
+    desk.run("judge knights --seeds 1-3 --out run.jsonl -- ./run").success();
+    assert!(desk.read("run.jsonl").starts_with(KNIGHTS));
+    assert_eq!((desk.column("case"), desk.read("starts").len()), (json!([1, 2, 3]), 1));
+
+    let desk = sample_desk(include_str!("../samples/run-1-trees.jsonl"));
+    desk.write("a.in", "1\n1 1\n.\n");
+    desk.write("b.in", "1\n1 2\n..\n");
+    desk.run("judge trees --cases a.in b.in --out run.jsonl -- ./run").code(1);
+    assert_eq!((desk.column("case"), desk.read("starts").len()), (json!(["a", "b"]), 1));
+}
+
+#[test]
+fn a_run_file_of_version_2_opens() {
+    let desk = sample_desk(include_str!("../samples/run-2.jsonl"));
+    assert_has(&stdout(&desk.run("report run.jsonl").success()), "1 accepted, 1 wrong_answer");
+}

@@ -65,13 +65,15 @@ pub(crate) fn judge(
         case: case.name.clone(),
         program: program.name.clone(),
         verdict,
-        score,
+        score: score as f64,
         seconds: seconds(outcome.time),
         cpu_seconds: outcome.cpu_time.map(seconds),
         peak_memory_mb: outcome.peak_bytes.map(megabytes),
         reason,
         shape: case.shape,
         input_sha1: case.sha1().cloned(),
+        data: Default::default(),
+        grid: Vec::new(),
     })
 }
 

@@ -10,6 +10,7 @@ pub mod process;
 pub mod program;
 pub mod protocol;
 pub mod records;
+pub mod repeat;
 pub mod report;
 pub mod run;
 pub mod run_file;

@@ -8,6 +8,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, anyhow, ensure};
 use sha1::{Digest, Sha1};
 
+use crate::run::{OWN_NAME, Problem};
+
 /// Stands for a file of `--each` in a command.
 const PLACEHOLDER: &str = "{}";
 
@@ -30,14 +32,30 @@ pub fn programs(command: &[String], each: &[String]) -> anyhow::Result<Vec<Progr
     );
     let program = |name: &String| {
         ensure!(Path::new(name).exists(), "cannot find {name}");
-        // A bare name would be sought on the PATH, and a leading dash taken for a flag.
-        let is_bare = command[0] == PLACEHOLDER && !name.contains(std::path::is_separator);
-        let path =
-            if is_bare || name.starts_with('-') { format!("./{name}") } else { name.clone() };
-        let command = command.iter().map(|word| word.replace(PLACEHOLDER, &path)).collect();
+        let command = filled_command(command, name, true);
         Ok(Program { name: Some(name.clone()), command })
     };
     each.iter().map(program).collect()
+}
+
+/// The command with a file or a value of `--each` in place of `{}`.
+pub(crate) fn filled_command(command: &[String], name: &str, is_file: bool) -> Vec<String> {
+    // A bare name would be sought on the PATH, and a leading dash taken for a flag.
+    let is_bare = command[0] == PLACEHOLDER && !name.contains(std::path::is_separator);
+    let needs_folder = is_file && (is_bare || name.starts_with('-'));
+    let name = if needs_folder { format!("./{name}") } else { name.to_owned() };
+    command.iter().map(|word| word.replace(PLACEHOLDER, &name)).collect()
+}
+
+/// What a run file calls Bivalent's own solver, given a time limit.
+pub fn own_command(problem: Problem, seconds: Option<f64>) -> Vec<String> {
+    let mut command = vec![OWN_NAME.to_owned(), problem.to_string(), "solve".into()];
+    if let (Problem::Knights, Some(limit)) = (problem, seconds) {
+        // The judge's clock starts before the solver's, and a busy machine is late to wake it.
+        let time = (0.99 * limit - 0.03).max(0.5 * limit);
+        command.extend(["--time".to_owned(), format!("{:.3}", time.max(0.001))]);
+    }
+    command
 }
 
 /// The SHA-1 of every executable and file argument. A missing executable is an error.

@@ -1,4 +1,4 @@
-//! What a run consists of. The fields are those of the run file, which `docs/judging.md` describes.
+//! What a run consists of. The fields are those of the run file, which `docs/runs.md` describes.
 
 #![allow(missing_docs)]
 
@@ -6,18 +6,44 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::process::Limits;
 
 /// The most parts that a run may be split into.
 const MAX_SHARDS: usize = 100_000;
+/// What a run file calls our own executable, whose path differs from machine to machine.
+pub(crate) const OWN_NAME: &str = "bivalent";
+/// The stack of each process, unless the user gives another.
+pub const STACK_MB: u64 = 1024;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Problem {
     Knights,
     Trees,
+    /// Any other, given by its generator or files and its checker.
+    Custom,
+}
+
+impl Problem {
+    /// The limits that hold unless the user gives others. Ours are their contests'.
+    pub fn limits(self) -> Limits {
+        let (seconds, memory_mb) = match self {
+            Self::Knights | Self::Custom => (10.0, Some(1024)),
+            Self::Trees => (360.0, None),
+        };
+        Limits { seconds: Some(seconds), memory_mb, stack_mb: Some(STACK_MB) }
+    }
+}
+
+/// Which scores are better.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Direction {
+    #[default]
+    Maximize,
+    Minimize,
 }
 
 impl fmt::Display for Problem {
@@ -36,6 +62,7 @@ pub enum Verdict {
     TimeLimit,
     MemoryLimit,
     OutputLimit,
+    CompileError,
 }
 
 impl fmt::Display for Verdict {
@@ -44,7 +71,7 @@ impl fmt::Display for Verdict {
     }
 }
 
-/// A knights seed, or the name of a trees file.
+/// A seed, or the name of a file.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum CaseName {
@@ -109,13 +136,54 @@ impl From<Shard> for String {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Setup {
     pub problem: Problem,
+    /// Empty where each source's language gives its command.
     pub command: Vec<String>,
-    /// The files that take the place of `{}` in the command.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    /// The sources, or the files or values that take the place of `{}` in the command.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub each: Vec<String>,
-    /// The SHA-1 of each file that the command names.
+    /// The SHA-1 of each file that a command names.
     pub files: BTreeMap<String, String>,
     pub limits: Limits,
+    #[serde(flatten)]
+    pub scoring: Scoring,
+    #[serde(flatten)]
+    pub launch: Launch,
+}
+
+/// What defines a problem, beside its name.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Scoring {
+    #[serde(skip_serializing_if = "is_default")]
+    pub generator: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub checker: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub direction: Direction,
+    /// A score of 0 is a valid minimum, and not a tool's sign of an invalid answer.
+    #[serde(skip_serializing_if = "is_default")]
+    pub allow_zero: bool,
+    /// Tree friends without rocks, on sides of up to 100.
+    #[serde(skip_serializing_if = "is_default")]
+    pub b1: bool,
+}
+
+/// How solvers are built and started, beside their command.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Launch {
+    /// The user's command to build a source, by its suffix.
+    #[serde(skip_serializing_if = "is_default")]
+    pub build: BTreeMap<String, String>,
+    /// The user's command to run what was built, by the source's suffix.
+    #[serde(skip_serializing_if = "is_default")]
+    pub run: BTreeMap<String, String>,
+    /// The names under which a solver finds its input.
+    #[serde(skip_serializing_if = "is_default")]
+    pub input_files: Vec<String>,
+    /// The names under which it may leave its answer.
+    #[serde(skip_serializing_if = "is_default")]
+    pub output_files: Vec<String>,
 }
 
 impl Setup {
@@ -123,15 +191,22 @@ impl Setup {
     pub fn change_from(&self, earlier: &Self) -> Option<String> {
         let mut names = self.files.keys().chain(earlier.files.keys());
         let changed_file = names.find(|&name| self.files.get(name) != earlier.files.get(name));
-        if self.problem != earlier.problem {
+        if (self.problem, &self.scoring) != (earlier.problem, &earlier.scoring) {
             Some("the problem".to_owned())
         } else if self.limits != earlier.limits {
             Some("the limits".to_owned())
-        } else if (&self.command, &self.each) != (&earlier.command, &earlier.each) {
+        } else if (&self.command, &self.each, &self.launch)
+            != (&earlier.command, &earlier.each, &earlier.launch)
+        {
             Some("the command".to_owned())
         } else {
             changed_file.map(|name| format!("the contents of {name}"))
         }
+    }
+
+    /// Whether `each` holds the values of a parameter, and not files.
+    pub fn is_sweep(&self) -> bool {
+        self.each.iter().any(|name| !self.files.contains_key(name))
     }
 }
 
@@ -145,38 +220,80 @@ pub struct Header {
     pub cases: usize,
     /// The version of Bivalent that began the file.
     pub bivalent: String,
+    /// The files and folders that the cases came from.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub case_paths: Vec<String>,
+    /// A program that failed started no more cases.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub fail_fast: bool,
 }
 
 /// How large a case is. A trees file has the sides of its largest grid, and the cells of all.
+/// An input of a custom problem has only a size, in bytes.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Shape {
     pub height: usize,
     pub width: usize,
     pub size: u64,
-    /// The generator's chance of a pawn, or the share of rocks.
+    /// The generator's chance of a pawn, or the share of pawns or rocks in a file.
     pub density: f64,
+}
+
+/// The value of a line `[DATA] name = value`.
+#[derive(Debug, Clone, PartialEq, PartialOrd, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Datum {
+    /// Always finite.
+    Number(#[serde(serialize_with = "whole_if_possible")] f64),
+    Text(String),
+}
+
+impl fmt::Display for Datum {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(out),
+            Self::Text(text) => text.fmt(out),
+        }
+    }
 }
 
 /// One program's result on one case: a line of a run file.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Judged {
     pub case: CaseName,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub program: Option<String>,
     pub verdict: Verdict,
-    pub score: i64,
+    /// At least 0 if the case was accepted, and without meaning if not.
+    #[serde(serialize_with = "whole_if_possible")]
+    pub score: f64,
     pub seconds: f64,
     pub cpu_seconds: Option<f64>,
     pub peak_memory_mb: Option<f64>,
     pub reason: Option<String>,
     #[serde(flatten)]
     pub shape: Shape,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub input_sha1: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub data: BTreeMap<String, Datum>,
+    /// The rows of the trees grid that was answered wrongly, if it is small.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub grid: Vec<String>,
 }
 
 impl Judged {
     pub fn is_accepted(&self) -> bool {
         self.verdict == Verdict::Accepted
     }
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// Writes 15 and not 15.0, for readers that take a count for an integer.
+pub fn whole_if_possible<S: Serializer>(number: &f64, out: S) -> Result<S::Ok, S::Error> {
+    let is_whole = number.fract() == 0.0 && number.abs() < i64::MAX as f64;
+    if is_whole { out.serialize_i64(*number as i64) } else { out.serialize_f64(*number) }
 }

@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::process::MEGABYTE;
-use crate::run::{Header, Judged, Problem};
+use crate::run::{Header, Judged, Launch, Problem};
 
 const FORMAT: &str = "bivalent-run";
-const VERSION: u64 = 1;
+const NEWEST_VERSION: u64 = 2;
 /// Room for a header that names a hundred thousand programs.
 const MAX_LINE_BYTES: u64 = 64 * MEGABYTE;
 
@@ -84,13 +84,16 @@ fn is_cut_short(text: &str, parts: &[Part]) -> bool {
 fn add(value: Value, parts: &mut Vec<Part>) -> anyhow::Result<()> {
     if value["format"] == FORMAT {
         let version = &value["version"];
-        ensure!(*version == VERSION, "format version {version}, but this Bivalent reads {VERSION}");
+        ensure!(
+            matches!(version.as_u64(), Some(1..=NEWEST_VERSION)),
+            "format version {version}, but this Bivalent reads up to {NEWEST_VERSION}"
+        );
         parts.push(Part { header: Header::deserialize(value)?, results: Vec::new() });
         return Ok(());
     }
     let part = parts.last_mut().context("not a run file: it does not begin with its format")?;
     let result = Judged::deserialize(value)?;
-    ensure!(!result.is_accepted() || result.score >= 0, "an accepted case has a score below 0");
+    ensure!(!result.is_accepted() || result.score >= 0.0, "an accepted case has a score below 0");
     part.results.push(result);
     Ok(())
 }
@@ -132,7 +135,7 @@ impl RunFile {
                 None => run.is_bare = true,
             }
         }
-        run.write_line(&Versioned { format: FORMAT, version: VERSION, header })?;
+        run.write_line(&Versioned { format: FORMAT, version: version(header), header })?;
         Ok((run, Vec::new()))
     }
 
@@ -152,6 +155,17 @@ impl RunFile {
             let _ = fs::remove_file(&self.path);
         }
     }
+}
+
+/// Version 1 wherever its readers would understand the run, so that they keep working.
+fn version(Header { setup, case_paths, .. }: &Header) -> u64 {
+    let has_old_cases = match setup.problem {
+        Problem::Knights => case_paths.is_empty(),
+        Problem::Trees => !setup.scoring.b1,
+        Problem::Custom => false,
+    };
+    let has_old_solver = !setup.command.is_empty() && setup.launch == Launch::default();
+    if has_old_cases && has_old_solver { 1 } else { NEWEST_VERSION }
 }
 
 fn ensure_same(header: &Header, earlier: &Header) -> anyhow::Result<()> {

@@ -223,7 +223,7 @@ impl<'a> Scorer<'a> {
 
 /// The raw score, with every failure below every success.
 fn raw(result: &Judged) -> i64 {
-    if result.is_accepted() { result.score } else { -1 }
+    if result.is_accepted() { result.score as i64 } else { -1 }
 }
 
 /// The other run's result for the same input. Two files may share a name and differ.

@@ -5,14 +5,10 @@ use std::thread;
 use std::time::Duration;
 
 use bivalent_judge::process::Limits;
-use bivalent_judge::run::{Problem, Shard};
+use bivalent_judge::run::{Problem, STACK_MB, Shard};
 
 use crate::arguments::{self, Seeds};
 
-const KNIGHTS_SECONDS: f64 = 10.0;
-const KNIGHTS_MEMORY_MB: u64 = 1024;
-const TREES_SECONDS: f64 = 360.0;
-pub const STACK_MB: u64 = 1024;
 const MAX_JOBS: usize = 1024;
 
 #[derive(clap::Subcommand)]
@@ -116,13 +112,10 @@ impl Command {
 
     pub fn limits(&self) -> Limits {
         let flags = self.flags();
-        let (seconds, memory_mb) = match self.problem() {
-            Problem::Knights => (KNIGHTS_SECONDS, Some(KNIGHTS_MEMORY_MB)),
-            Problem::Trees => (TREES_SECONDS, None),
-        };
+        let Limits { seconds, memory_mb, .. } = self.problem().limits();
         Limits {
             // Dividing once keeps a decimal as it was typed.
-            seconds: Some(flags.time_limit.map_or(seconds, |time| time.as_nanos() as f64 / 1e9)),
+            seconds: flags.time_limit.map(|time| time.as_nanos() as f64 / 1e9).or(seconds),
             memory_mb: flags.memory_limit.or(memory_mb),
             stack_mb: Some(flags.stack_limit),
         }

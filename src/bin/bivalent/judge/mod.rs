@@ -53,7 +53,15 @@ impl Command {
                 keep: flags.keep.as_deref(),
             };
             let bivalent = env!("CARGO_PKG_VERSION").to_owned();
-            let header = Header { setup, shard: flags.shard, cases: cases.len(), bivalent };
+            let case_paths = match &self {
+                Self::Trees { cases, .. } => {
+                    cases.iter().map(|path| path.display().to_string()).collect()
+                }
+                Self::Knights { .. } => Vec::new(),
+            };
+            let (shard, fail_fast) = (flags.shard, flags.fail_fast);
+            let header =
+                Header { setup, shard, cases: cases.len(), bivalent, case_paths, fail_fast };
             let (path, previous) = match &flags.out {
                 Some(path) => (path.clone(), None),
                 None => run_file::next_numbered(Path::new(RUNS_FOLDER), self.problem())?,
@@ -65,7 +73,7 @@ impl Command {
         })?;
 
         let is_passed = part.results.iter().all(Judged::is_accepted);
-        let summary = summary::text(&self, &programs, part, &path, previous.as_deref())?;
+        let summary = summary::text(part, &path, previous.as_deref())?;
         match console::print(summary).map_err(anyhow::Error::from) {
             // A reader that has gone must not turn a failure into a success.
             Err(error) if !console::is_closed_pipe(&error) => Err(error),
@@ -90,7 +98,8 @@ impl Command {
                 .collect();
             command[0] = OWN_NAME.to_owned();
         }
-        Ok((Setup { problem, command, each, files, limits }, programs))
+        let (scoring, launch) = Default::default();
+        Ok((Setup { problem, command, each, files, limits, scoring, launch }, programs))
     }
 
     fn cases(&self, scratch: &Path) -> anyhow::Result<Vec<Case>> {
@@ -113,13 +122,8 @@ impl Command {
 
 fn own_command(problem: Problem, seconds: Option<f64>) -> anyhow::Result<Vec<String>> {
     let path = env::current_exe()?.into_os_string().into_string().ok();
-    let mut command =
-        vec![path.context("our own path is not UTF-8")?, problem.to_string(), "solve".into()];
-    if let (Problem::Knights, Some(limit)) = (problem, seconds) {
-        // The judge's clock starts before the solver's, and a busy machine is late to wake it.
-        let time = (0.99 * limit - 0.03).max(0.5 * limit);
-        command.extend(["--time".to_owned(), format!("{:.3}", time.max(0.001))]);
-    }
+    let mut command = bivalent_judge::program::own_command(problem, seconds);
+    command[0] = path.context("our own path is not UTF-8")?;
     Ok(command)
 }
 

@@ -2,31 +2,25 @@
 
 use std::path::Path;
 
-use bivalent_judge::program::Program;
 use bivalent_judge::records::Records;
+use bivalent_judge::repeat;
 use bivalent_judge::report::{Against, Report, Run, join};
 use bivalent_judge::run::Judged;
 use bivalent_judge::run_file::Part;
 
-use super::flags::{Command, STACK_MB};
 use crate::console::printable;
 use crate::report::tables::{self, aligned, words};
 use crate::report::{read_parts, run_name};
 
 const FAILURES_SHOWN: usize = 10;
 
-pub fn text(
-    command: &Command,
-    programs: &[Program],
-    part: Part,
-    path: &Path,
-    previous: Option<&Path>,
-) -> anyhow::Result<String> {
+pub fn text(part: Part, path: &Path, previous: Option<&Path>) -> anyhow::Result<String> {
+    let header = part.header.clone();
     // That the other shards are missing is no news here.
     let runs = join(vec![(run_name(path), part)], &mut Vec::new());
     let records = Records::built_in();
     let report = Report::new(&Vec::from_iter(&runs), &records, Against::Best, &[])?;
-    let is_many = !command.flags().each.is_empty();
+    let is_many = !header.setup.each.is_empty();
 
     let mut rows = Vec::new();
     for (run, summary) in runs.iter().zip(&report.runs) {
@@ -58,11 +52,9 @@ pub fn text(
     }
     text +=
         &paragraph(report.notes.iter().cloned().chain([format!("Saved in {}", path.display())]));
-    let mut failed = runs.iter().zip(programs);
-    if let Some((failure, program)) =
-        failed.find_map(|(run, program)| Some((*failures(run).first()?, program)))
-    {
-        let line = reproduction(command, program, failure)?;
+    if let Some(failure) = runs.iter().find_map(|run| failures(run).first().copied()) {
+        let own_name = std::env::args_os().next().unwrap_or_default();
+        let line = repeat::command(&own_name.to_string_lossy(), &header, failure);
         text += &paragraph(["To reproduce a failure:".to_owned(), format!("  {line}")]);
     }
     Ok(text)
@@ -102,49 +94,4 @@ fn comparison(runs: &[Run], previous: &Path, records: &Records) -> anyhow::Resul
     }
     anyhow::ensure!(!rows.is_empty(), "{} judged other programs", previous.display());
     Ok(paragraph([format!("Against {}", run_name(previous))]) + &aligned(&rows) + &paragraph(notes))
-}
-
-/// A shell command that judges one case again, and keeps its files.
-fn reproduction(command: &Command, program: &Program, failure: &Judged) -> anyhow::Result<String> {
-    let own_name = std::env::args_os().next().unwrap_or_default().to_string_lossy().into_owned();
-    let mut words = vec![own_name, "judge".to_owned(), command.problem().to_string()];
-    let mut flag = |name: &str, value: &dyn ToString| match value.to_string() {
-        value if value.starts_with('-') => words.push(format!("{name}={value}")),
-        value => words.extend([name.to_owned(), value]),
-    };
-    match command {
-        Command::Knights { .. } => flag("--seeds", &failure.case),
-        Command::Trees { cases, .. } => {
-            cases.iter().for_each(|path| flag("--cases", &path.display()));
-            flag("--only", &failure.case);
-        }
-    }
-    let flags = command.flags();
-    if let Some(seconds) = flags.time_limit.and(command.limits().seconds) {
-        flag("--time-limit", &seconds);
-    }
-    if let Some(megabytes) = flags.memory_limit {
-        flag("--memory-limit", &megabytes);
-    }
-    if flags.stack_limit != STACK_MB {
-        flag("--stack-limit", &flags.stack_limit);
-    }
-    flag("--keep", &"failure");
-    if !flags.command.is_empty() {
-        words.push("--".to_owned());
-        words.extend(program.command.iter().cloned());
-    }
-    Ok(words.iter().map(|word| quoted(word)).collect::<Result<Vec<_>, _>>()?.join(" "))
-}
-
-/// A word for the shell. Control characters take the form `$'\n'`, which is safe to show.
-fn quoted(word: &str) -> Result<String, shlex::QuoteError> {
-    if !word.contains(char::is_control) {
-        return shlex::try_quote(word).map(String::from);
-    }
-    let escape = |byte: u8| match byte {
-        b'\\' | b'\'' | ..b' ' | 0x7f.. => format!("\\{byte:03o}"),
-        _ => char::from(byte).to_string(),
-    };
-    Ok(format!("$'{}'", word.bytes().map(escape).collect::<String>()))
 }

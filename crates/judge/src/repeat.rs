@@ -1,0 +1,80 @@
+//! The shell command that judges one case of a stored run again.
+
+use crate::program::{filled_command, own_command};
+use crate::run::{CaseName, Direction, Header, Judged, Setup};
+
+/// Where the command keeps the case's files.
+pub const KEEP_FOLDER: &str = "failure";
+
+/// A command for the folder that the run was made in. `executable` is its first word.
+pub fn command(executable: &str, header: &Header, result: &Judged) -> String {
+    let Setup { problem, command, files, limits, scoring, launch, .. } = &header.setup;
+    let mut words = Words(vec![executable.to_owned(), "judge".to_owned(), problem.to_string()]);
+    match &result.case {
+        CaseName::Seed(seed) => words.flag("--seeds", [seed]),
+        CaseName::File(name) => {
+            words.flag("--cases", &header.case_paths);
+            words.flag("--only", [name]);
+        }
+    }
+    words.flag("--generator", &scoring.generator);
+    words.flag("--checker", &scoring.checker);
+    words.switch("--minimize", scoring.direction == Direction::Minimize);
+    words.switch("--allow-zero", scoring.allow_zero);
+    words.switch("--b1", scoring.b1);
+
+    let usual = problem.limits();
+    words.flag("--time-limit", limits.seconds.filter(|_| limits.seconds != usual.seconds));
+    words.flag("--memory-limit", limits.memory_mb.filter(|_| limits.memory_mb != usual.memory_mb));
+    words.flag("--stack-limit", limits.stack_mb.filter(|_| limits.stack_mb != usual.stack_mb));
+    words.flag("--input-file", &launch.input_files);
+    words.flag("--output-file", &launch.output_files);
+    for (name, commands) in [("--build", &launch.build), ("--run", &launch.run)] {
+        words.flag(name, commands.iter().map(|(suffix, command)| format!("{suffix}={command}")));
+    }
+    words.flag("--keep", [KEEP_FOLDER]);
+
+    if command.is_empty() {
+        words.flag("--each", &result.program);
+    } else if *command != own_command(*problem, limits.seconds) {
+        words.0.push("--".to_owned());
+        words.0.extend(match &result.program {
+            Some(name) => filled_command(command, name, files.contains_key(name)),
+            None => command.clone(),
+        });
+    }
+    words.0.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" ")
+}
+
+struct Words(Vec<String>);
+
+impl Words {
+    /// Gives the flag once for each value.
+    fn flag(&mut self, name: &str, values: impl IntoIterator<Item: ToString>) {
+        for value in values.into_iter().map(|value| value.to_string()) {
+            if value.starts_with('-') {
+                self.0.push(format!("{name}={value}"));
+            } else {
+                self.0.extend([name.to_owned(), value]);
+            }
+        }
+    }
+
+    fn switch(&mut self, name: &str, is_on: bool) {
+        self.0.extend(is_on.then(|| name.to_owned()));
+    }
+}
+
+/// A word for the shell. One with a character that could steer a terminal, such as a line end or a
+/// right-to-left override, takes the form `$'\012'`, which is safe to show.
+fn quoted(word: &str) -> String {
+    let is_visible = |letter: char| "'\"\\".contains(letter) || letter.escape_debug().len() == 1;
+    if let Some(quoted) = shlex::try_quote(word).ok().filter(|_| word.chars().all(is_visible)) {
+        return quoted.into();
+    }
+    let escape = |byte: u8| match byte {
+        b'\\' | b'\'' | ..b' ' | 0x7f.. => format!("\\{byte:03o}"),
+        _ => char::from(byte).to_string(),
+    };
+    format!("$'{}'", word.bytes().map(escape).collect::<String>())
+}
