@@ -1,5 +1,5 @@
-//! A `BufReader` whose buffer begins on a page. An allocator puts a large buffer 16 bytes into one,
-//! and there the kernel's copy is six times slower on AMD's Zen 3.
+//! A `BufReader` that puts each byte as far into a page as it lies in the file. An allocator puts a
+//! large buffer 16 bytes into a page, and there the kernel's copy is six times slower on AMD's Zen 3.
 
 use std::io::{self, BufRead, Read};
 use std::ops::Range;
@@ -11,11 +11,13 @@ pub(super) struct AlignedReader<R> {
     input: R,
     bytes: Vec<u8>,
     unread: Range<usize>,
+    /// Where the stream stands in its page: a look for a byte-order mark leaves it at 3.
+    into_page: usize,
 }
 
 impl<R> AlignedReader<R> {
     pub fn new(input: R) -> Self {
-        Self { input, bytes: vec![0; PAGE + CAPACITY], unread: 0..0 }
+        Self { input, bytes: vec![0; PAGE + CAPACITY], unread: 0..0, into_page: 0 }
     }
 
     pub fn buffer(&self) -> &[u8] {
@@ -26,8 +28,12 @@ impl<R> AlignedReader<R> {
 impl<R: Read> BufRead for AlignedReader<R> {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
         if self.unread.is_empty() {
-            let start = self.bytes.as_ptr().addr().wrapping_neg() % PAGE;
-            self.unread = start..start + self.input.read(&mut self.bytes[start..][..CAPACITY])?;
+            // The distance from the allocation up to the next multiple of a page.
+            let first_page = self.bytes.as_ptr().addr().wrapping_neg() % PAGE;
+            let start = first_page + self.into_page;
+            let length = self.input.read(&mut self.bytes[start..first_page + CAPACITY])?;
+            self.into_page = (self.into_page + length) % PAGE;
+            self.unread = start..start + length;
         }
         Ok(self.buffer())
     }
