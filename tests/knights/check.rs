@@ -44,7 +44,9 @@ fn a_check_that_cannot_run_exits_with_3() {
     for (words, reason) in [
         ("ragged placement", "ragged: line 2"),
         ("absent placement", "cannot open absent"),
-        ("board absent", "cannot open absent"),
+        ("ragged absent", "ragged: line 2"),
+        ("board placement placement -appes", "<REPORT>"),
+        ("board placement placement --group", "--group"),
         ("board", "<PLACEMENT>"),
         ("board placement --fast", "--fast"),
         ("board placement placement absent/report", "cannot write"),
@@ -62,6 +64,51 @@ fn the_report_holds_the_score_and_the_reasons() {
     desk.knights("check board placement unread report").assert().code(1);
     let reason = "the knight at row 2, column 2 attacks 0 pieces, not 2";
     assert_eq!(desk.read("report"), format!("Score = -1\n{reason}\n"));
+}
+
+#[test]
+fn a_missing_placement_is_a_wrong_format() {
+    let ended = desk("").knights("check board absent").assert();
+    ended.code(2).stdout("Score = -1\n").stderr("there is no file absent\n");
+}
+
+/// The statuses, words and XML are those of `InStream::quit` in testlib 0.9.45.
+#[test]
+fn a_judging_system_hears_what_testlib_would_say() {
+    for (board, placement, status, words, outcome, result) in [
+        ("board", VALID, 0, "ok", "accepted", "Score = 7"),
+        ("board", "...\n.K.\n...", 1, "wrong answer", "wrong-answer", "Score = -1"),
+        ("board", "", 2, "wrong output format", "presentation-error", "Score = -1"),
+        ("ragged", VALID, 3, "FAIL", "fail", "error: ragged: line 2"),
+    ] {
+        let desk = desk(placement);
+        let check = |rest: &str| {
+            let words = format!("check --testset tests {board} placement --group 1 answer {rest}");
+            desk.knights(&words).assert().code(status)
+        };
+        let output = check("").get_output().clone();
+        assert!(output.stderr.starts_with(format!("{words} ").as_bytes()), "{output:?}");
+        assert_eq!(output.stdout, if status == 3 { vec![] } else { format!("{result}\n").into() });
+        for flag in ["-appes", "-APPES"] {
+            check(&format!("report {flag}"));
+            let (xml, heading) =
+                (desk.read("report"), r#"<?xml version="1.0" encoding="windows-1251"?>"#);
+            assert!(xml.starts_with(&format!("{heading}<result outcome = \"{outcome}\">{result}")));
+            assert!(xml.ends_with("</result>\n") && xml.lines().count() == 1, "{xml}");
+            check("report");
+            assert!(desk.read("report").starts_with(result));
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_name_stays_text_in_a_report_and_on_a_terminal() {
+    let desk = desk("");
+    desk.knights("check board <é&\"\u{202e}> answer report -appes").assert().code(2);
+    assert!(desk.read("report").contains("no file &lt;&#233;&amp;&quot;\\u{202e}&gt;</result>"));
+    assert_says(desk.knights("check board a\u{202e}b").assert(), "a\\u{202e}b");
+    assert_says(desk.knights("solve --time a\u{2066}b").assert(), "'a\\u{2066}b'");
 }
 
 #[test]

@@ -6,7 +6,9 @@ mod check;
 mod generate;
 mod processes;
 mod reading;
+mod records;
 mod solve;
+mod writing;
 
 use std::fs;
 

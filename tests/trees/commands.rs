@@ -113,9 +113,15 @@ fn check_follows_testlib() {
         ("input denial fullest", 1, "Wrong answer: case 2, a wrong verdict"),
         ("input lonely fullest report", 1, "Wrong answer: case 2, row 1, column 3: a lonely tree"),
         ("input short", 2, "Wrong format: case 2, line 1: expected \"Case #2: Possible\""),
-        ("input fullest denial", 3, "error: the jury's answer: case 2, a wrong verdict"),
+        (
+            "input fullest denial",
+            3,
+            "FAIL the check could not run\nerror: the jury's answer: case 2, a wrong verdict",
+        ),
         ("fullest input", 3, "error: the input: line 1: expected the number of cases"),
-        ("input absent", 3, "error: cannot open absent"),
+        ("input absent", 2, "Wrong format: there is no file absent"),
+        ("fullest absent", 3, "error: the input: line 1"),
+        ("input fullest absent failure", 3, "error: cannot open absent"),
         ("- -", 3, "error: only one file can be standard input"),
         ("input", 3, "error: the following required arguments"),
     ] {
@@ -126,6 +132,34 @@ fn check_follows_testlib() {
     }
     let report = fs::read_to_string(folder.path().join("report")).unwrap();
     assert!(report.starts_with("Wrong answer: case 2, row 1, column 3"), "{report}");
+    let failure = fs::read_to_string(folder.path().join("failure")).unwrap();
+    assert!(failure.starts_with("error: cannot open absent"), "{failure}");
+    let mut check = trees("check input sparse fullest --testset tests");
+    check.current_dir(&folder).assert().stdout("Accepted: 3 cases\n").stderr("ok 3 cases\n");
+}
+
+#[test]
+fn a_suite_replaces_only_a_suite() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name| folder.path().join(name);
+    let suite = |flags| run(trees(&format!("generate --suite . {flags}")).current_dir(&folder));
+    let assert_kept = |name| {
+        fs::write(path(name), INPUT).unwrap();
+        let (status, _, error) = suite("");
+        assert!(status == 2 && error.contains(&format!("{name} is not as a suite")), "{error}");
+        assert_eq!(fs::read_to_string(path(name)).unwrap(), INPUT);
+    };
+    assert_kept("rings.out");
+    fs::write(path("rings.out"), FULLEST).unwrap();
+    assert_kept("rings.in");
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+
+    assert_eq!(suite("--force"), (0, String::new(), String::new()));
+    assert_eq!(suite("--seed 2"), (0, String::new(), "Replacing an earlier suite in .\n".into()));
+    let rings = fs::read_to_string(path("rings.in")).unwrap();
+    assert!(rings == run(&mut trees("generate rings --seed 2")).1);
+    assert_kept("lines.in");
+    assert_kept("tiny.out");
 }
 
 #[test]

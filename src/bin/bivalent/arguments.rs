@@ -29,9 +29,15 @@ pub fn input_name(path: &Path) -> String {
     if path == Path::new("-") { "standard input".to_owned() } else { path.display().to_string() }
 }
 
+/// Reads a time. Its limits are those of a [`Duration`].
 pub fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    time.filter(|time| !time.is_zero()).ok_or("expected a number of seconds above 0, such as 0.5")
+    let seconds = text.parse().ok().filter(|&seconds: &f64| seconds > 0.0);
+    let seconds = seconds.ok_or("expected a number of seconds above 0, such as 0.5")?;
+    match Duration::try_from_secs_f64(seconds) {
+        Ok(Duration::ZERO) => Err("less than 1e-9 seconds, the limit"),
+        Ok(time) => Ok(time),
+        Err(_) => Err("more than 1.8e19 seconds, the limit"),
+    }
 }
 
 /// Reads rows and columns, such as `50x80`.

@@ -15,6 +15,16 @@ pub fn note(line: impl Display) {
     let _ = writeln!(io::stderr(), "{}", printable(&line.to_string()));
 }
 
+/// Prints clap's help or error. An error quotes the user's arguments, so it may need escaping.
+pub fn usage(error: &clap::Error) {
+    let is_plain = |word: std::ffi::OsString| !word.to_string_lossy().contains(steers_text);
+    if error.use_stderr() && !std::env::args_os().all(is_plain) {
+        error.to_string().lines().for_each(note);
+    } else {
+        let _ = error.print();
+    }
+}
+
 /// Escapes what would let a user's text steer a terminal, or reorder the text around it.
 pub fn printable(text: &str) -> String {
     let mut shown = String::new();

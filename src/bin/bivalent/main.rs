@@ -57,7 +57,7 @@ impl Command {
 
 fn main() -> ExitCode {
     let failure = ExitCode::from(if testlib::is_invoked() { testlib::FAILED } else { BAD_INPUT });
-    match Command::try_parse().map(Command::run) {
+    match Command::try_parse_from(testlib::command_line()).map(Command::run) {
         Ok(Ok(status)) => status,
         Ok(Err(error)) if console::is_closed_pipe(&error) => ExitCode::SUCCESS,
         Ok(Err(error)) => {
@@ -65,7 +65,7 @@ fn main() -> ExitCode {
             failure
         }
         Err(usage) => {
-            let _ = usage.print();
+            console::usage(&usage);
             if usage.use_stderr() { failure } else { ExitCode::SUCCESS }
         }
     }

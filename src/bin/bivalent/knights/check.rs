@@ -8,8 +8,8 @@ use bivalent::ReadError;
 use bivalent::knights::{Fault, Placement, Rejection, check};
 
 use super::input::read_board;
-use crate::arguments::{input_name, open};
-use crate::testlib::{self, Verdict};
+use crate::arguments::input_name;
+use crate::testlib::{self, Finding, Reporting, Verdict};
 
 const FAULTS_SHOWN: usize = 20;
 
@@ -27,31 +27,34 @@ pub struct Arguments {
     placement: PathBuf,
     /// The jury's answer. It is not read: a score needs none
     answer: Option<PathBuf>,
-    /// Also write the score and the reasons to this file
-    report: Option<PathBuf>,
+    #[command(flatten)]
+    reporting: Reporting,
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
+    arguments.reporting.conclude(arguments.answer.is_some(), || examine(&arguments))
+}
+
+fn examine(arguments: &Arguments) -> anyhow::Result<Finding> {
     let board = read_board(&arguments.board)?;
     let name = input_name(&arguments.placement);
-    let report = arguments.report.as_deref();
-    let (verdict, reasons) = match Placement::read(open(&arguments.placement)?) {
-        Ok(placement) => match check(&board, &placement) {
-            Ok(score) => {
-                return testlib::conclude(
-                    Verdict::Accepted,
-                    &format!("Score = {score}"),
-                    &[],
-                    report,
-                );
-            }
-            Err(Rejection::Faults(faults)) => (Verdict::WrongAnswer, describe(&faults)),
-            Err(size) => (Verdict::WrongFormat, vec![size.to_string()]),
-        },
-        Err(ReadError::Format(error)) => (Verdict::WrongFormat, vec![format!("{name}: {error}")]),
-        Err(error) => return Err(error).context(name),
+    let finding = |verdict, score: isize, reasons| Finding {
+        verdict,
+        label: "",
+        summary: format!("Score = {score}"),
+        reasons,
     };
-    testlib::conclude(verdict, "Score = -1", &reasons, report)
+    let malformed = |reason| finding(Verdict::WrongFormat, -1, vec![reason]);
+    Ok(match testlib::open_output(&arguments.placement)?.map(Placement::read) {
+        None => malformed(testlib::missing_output(&arguments.placement)),
+        Some(Ok(placement)) => match check(&board, &placement) {
+            Ok(knights) => finding(Verdict::Accepted, knights as isize, Vec::new()),
+            Err(Rejection::Faults(faults)) => finding(Verdict::WrongAnswer, -1, describe(&faults)),
+            Err(size) => malformed(size.to_string()),
+        },
+        Some(Err(ReadError::Format(error))) => malformed(format!("{name}: {error}")),
+        Some(Err(error)) => return Err(error).context(name),
+    })
 }
 
 fn describe(faults: &[Fault]) -> Vec<String> {

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 use bivalent::knights::{Board, GenerateError, Recipe, generate};
+use bivalent_files::OutputFile;
 
 use crate::arguments::{self, Seeds, Size};
 use crate::console;
@@ -25,7 +26,7 @@ pub struct Arguments {
     #[arg(long, value_name = "LIST", value_parser = arguments::seeds, allow_hyphen_values = true, conflicts_with = "seed", requires = "out")]
     seeds: Option<Seeds>,
     /// Rows and columns, in place of the seed's own
-    #[arg(long, value_name = "HxW", value_parser = arguments::size)]
+    #[arg(long, value_name = "RxC", value_parser = arguments::size)]
     size: Option<Size>,
     /// The chance of a pawn, in place of the seed's own
     #[arg(long, value_name = "P", allow_negative_numbers = true)]
@@ -55,10 +56,9 @@ pub fn run(mut arguments: Arguments) -> anyhow::Result<ExitCode> {
         match &arguments.out {
             None => console::print(board)?,
             Some(folder) => {
-                let path = folder.join(format!("{seed:04}.txt"));
                 fs::create_dir_all(folder)
-                    .and_then(|()| fs::write(&path, board.to_string()))
-                    .with_context(|| format!("cannot write {}", path.display()))?;
+                    .with_context(|| format!("cannot write {}", folder.display()))?;
+                OutputFile::new(folder.join(format!("{seed:04}.txt")))?.write(board.to_string())?;
             }
         }
     }

@@ -1,13 +1,13 @@
 //! `bivalent trees check`.
 
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use bivalent::trees::{Verdict, check_file};
 
 use crate::arguments::open;
-use crate::testlib;
+use crate::testlib::{self, Finding, Reporting};
 
 /// Accept any valid output, with testlib's arguments and exit statuses
 #[derive(clap::Args)]
@@ -24,19 +24,27 @@ pub struct Arguments {
     output: PathBuf,
     /// The jury's answers. None are needed; if they are wrong, the check fails
     answer: Option<PathBuf>,
-    /// Also write the verdict and its reason to this file
-    report: Option<PathBuf>,
+    #[command(flatten)]
+    reporting: Reporting,
 }
 
-pub fn run(Arguments { input, output, answer, report }: Arguments) -> anyhow::Result<ExitCode> {
+pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
+    arguments.reporting.conclude(arguments.answer.is_some(), || examine(&arguments))
+}
+
+fn examine(Arguments { input, output, answer, .. }: &Arguments) -> anyhow::Result<Finding> {
     let mut jury = answer.as_deref().map(open).transpose()?;
     let jury = jury.as_mut().map(|jury| jury as &mut dyn Read);
-    let verdict = check_file(open(&input)?, open(&output)?, jury);
-    let (status, result) = match verdict {
-        Verdict::Accepted { .. } => (testlib::Verdict::Accepted, "Accepted"),
-        Verdict::WrongAnswer { .. } => (testlib::Verdict::WrongAnswer, "Wrong answer"),
-        Verdict::WrongFormat(_) => (testlib::Verdict::WrongFormat, "Wrong format"),
-        _ => anyhow::bail!("{verdict}"),
+    let (cases, answers) = (open(input)?, testlib::open_output(output)?);
+    let is_missing = answers.is_none();
+    // Broken test data fails the check even then.
+    let found = check_file(cases, answers.unwrap_or_else(|| Box::new(io::empty())), jury);
+    let (verdict, label) = match found {
+        Verdict::Failed(reason) => anyhow::bail!(reason),
+        Verdict::Accepted { .. } if !is_missing => (testlib::Verdict::Accepted, "Accepted: "),
+        Verdict::WrongAnswer { .. } => (testlib::Verdict::WrongAnswer, "Wrong answer: "),
+        _ => (testlib::Verdict::WrongFormat, "Wrong format: "),
     };
-    testlib::conclude(status, &format!("{result}: {verdict}"), &[], report.as_deref())
+    let summary = if is_missing { testlib::missing_output(output) } else { found.to_string() };
+    Ok(Finding { verdict, label, summary, reasons: Vec::new() })
 }

@@ -1,15 +1,13 @@
 //! `bivalent trees generate`.
 
-use std::fs::{self, File};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Context;
-use bivalent::trees::solve_file;
-use bivalent_rules::trees::{Family, Recipe, Verdicts, suite};
+use bivalent_rules::trees::{Family, Recipe, Verdicts};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use super::suite;
 use crate::arguments::{self, Size};
 
 /// Make seeded cases that catch wrong solutions
@@ -41,6 +39,9 @@ pub struct Arguments {
     /// Write every family to DIR/NAME.in, and its answers to DIR/NAME.out
     #[arg(long, value_name = "DIR", conflicts_with_all = ["family", "cases", "size", "density", "only"])]
     suite: Option<PathBuf>,
+    /// Let --suite replace files that no suite wrote
+    #[arg(long, requires = "suite")]
+    force: bool,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -57,15 +58,9 @@ fn family() -> impl TypedValueParser<Value = Family> {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
-    let Arguments { family, seed, cases, size, density, only, suite: folder } = arguments;
+    let Arguments { family, seed, cases, size, density, only, suite: folder, force } = arguments;
     if let Some(folder) = folder {
-        for recipe in suite(seed) {
-            let stem = folder.join(recipe.family.name());
-            fs::create_dir_all(&folder)
-                .map_err(Into::into)
-                .and_then(|()| write_pair(recipe, &stem))
-                .with_context(|| format!("cannot write {}.in and .out", stem.display()))?;
-        }
+        suite::write(&folder, seed, force)?;
     } else {
         let verdicts = match only {
             None => Verdicts::Both,
@@ -75,10 +70,4 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         Recipe { family, seed, cases, size, density, verdicts }.write(io::stdout())?;
     }
     Ok(ExitCode::SUCCESS)
-}
-
-fn write_pair(recipe: Recipe, stem: &Path) -> anyhow::Result<()> {
-    let input = stem.with_extension("in");
-    recipe.write(File::create(&input)?)?;
-    Ok(solve_file(File::open(input)?, File::create(stem.with_extension("out"))?, |_, _| ())?)
 }

@@ -4,6 +4,7 @@ mod check;
 mod draw;
 mod generate;
 mod solve;
+mod suite;
 
 use std::process::ExitCode;
 

@@ -1,0 +1,39 @@
+//! What is refused before the work, and what a failed write leaves.
+
+use crate::{Desk, assert_refuses, knights};
+
+#[test]
+fn a_picture_that_cannot_be_written_is_refused_before_the_board_is_read() {
+    for words in ["solve absent --draw lost/a.png", "draw absent -o lost/a.png"] {
+        assert_refuses(&mut Desk::with(&[]).knights(words), "cannot write lost/a.png");
+    }
+}
+
+#[test]
+fn a_time_past_a_limit_names_the_limit() {
+    for (time, reason) in [
+        ("1e30", "more than 1.8e19 seconds, the limit"),
+        ("inf", "more than 1.8e19 seconds, the limit"),
+        ("1e-12", "less than 1e-9 seconds, the limit"),
+        ("nan", "above 0"),
+    ] {
+        assert_refuses(&mut knights(&format!("solve --seed 1 --time {time}")), reason);
+    }
+    knights("solve --seed 1 --time 1.8e19").assert().success();
+}
+
+/// A limit on the size of files stands for a full disk.
+#[cfg(unix)]
+#[test]
+fn a_failed_write_leaves_the_old_file_whole() {
+    for (words, name) in [("draw board -o a.svg", "a.svg"), ("generate --seed 3 -o .", "0003.txt")]
+    {
+        let desk = Desk::with(&[("board", &"P.\n".repeat(200)), (name, "old")]);
+        let script = format!("trap '' XFSZ; ulimit -f 1; exec \"$0\" knights {words}");
+        let mut shell = assert_cmd::Command::new("sh");
+        shell.args(["-c", &script, crate::BIVALENT]).current_dir(&desk.0);
+        assert_refuses(&mut shell, "cannot write");
+        assert_eq!(desk.read(name), "old");
+        assert_eq!(std::fs::read_dir(&desk.0).unwrap().count(), 2);
+    }
+}
