@@ -1,12 +1,13 @@
 """Grade a tree friends solver on a Parquet file of the Hacker Cup data set. Needs pyarrow.
 
-    python grade_parquet.py full.parquet -- python3 solve.py
+    python grade_parquet.py output_dataset.parquet -- python3 solve.py
 
 Any valid answer is accepted, so the `output` column is not read.
 Exit status: 0 accepted, 1 not accepted, 2 the grading could not run.
 """
 
 import argparse
+import itertools
 import re
 import subprocess
 import sys
@@ -25,20 +26,27 @@ def plain(name: str | None) -> str:
 
 
 def read_input(path: Path, name: str, column: str) -> bytes:
-    """One problem's input. Other problems' inputs are large, so they are not held together."""
-    table = pyarrow.parquet.ParquetFile(path)
+    """One problem's input. Of all the others, about 1 GB, it reads as little as Parquet allows."""
+    # By default, pyarrow would load a row group's whole column before the first batch.
+    table = pyarrow.parquet.ParquetFile(path, buffer_size=1 << 20, pre_buffer=False)
     for needed in ("name", column):
         if needed not in table.schema_arrow.names:
             raise ValueError(f"{path} has no column {needed!r}")
-    names = [plain(found) for found in table.read(["name"])["name"].to_pylist()]
-    if plain(name) not in names:
+    places = [
+        (group, row)
+        for group in range(table.num_row_groups)
+        for row, found in enumerate(table.read_row_group(group, ["name"])["name"].to_pylist())
+        if plain(found) == plain(name)
+    ]
+    if not places:
         raise ValueError(
             f"{path} has no row named {name!r}. It is of 2022, and `sample` is of 2023"
         )
-    if names.count(plain(name)) > 1:
+    if len(places) > 1:
         raise ValueError(f"{path} has more than one row named {name!r}")
-    rows = zip(names, table.iter_batches(batch_size=1, columns=[column]), strict=True)
-    text = next(row[column][0].as_py() for found, row in rows if found == plain(name))
+    [(group, row)] = places
+    rows = table.iter_batches(batch_size=1, row_groups=[group], columns=[column])
+    text = next(itertools.islice(rows, row, None))[column][0].as_py()
     if text is None:
         raise ValueError(f"the row {name!r} of {path} has a null {column!r}")
     return text if isinstance(text, bytes) else str(text).encode()

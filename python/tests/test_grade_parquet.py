@@ -1,3 +1,4 @@
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -59,3 +60,30 @@ def test_bad_data_is_not_blamed_on_the_solver(tmp_path, rows, columns, message):
     assert (graded.returncode, graded.stdout) == (2, "")
     assert message in graded.stderr
     assert "Traceback" not in graded.stderr
+
+
+def test_only_the_pages_near_the_row_are_read(tmp_path):
+    path = tmp_path / "data.parquet"
+    names = ["a", "b", "c", "d", "wanted", "e", "f", "g"]
+    inputs = {name: f"<{name}>" * 100_000 for name in names}
+    pyarrow.parquet.write_table(
+        pyarrow.table({"name": names, "input": list(inputs.values())}),
+        path,
+        row_group_size=4,
+        compression="none",
+        use_dictionary=False,
+        write_statistics=False,
+        write_batch_size=1,
+        data_page_size=1,
+    )
+    # Spoil the length that precedes an input: one in another row group, and one in a later page.
+    data = bytearray(path.read_bytes())
+    for name in ("a", "g"):
+        start = data.index(inputs[name].encode())
+        data[start - 4 : start] = b"\xff" * 4
+    path.write_bytes(data)
+    read_input = runpy.run_path(str(EXAMPLE))["read_input"]
+    assert read_input(path, "wanted", "input") == inputs["wanted"].encode()
+    for name in ("a", "g"):
+        with pytest.raises((OSError, pyarrow.ArrowException)):
+            read_input(path, name, "input")
