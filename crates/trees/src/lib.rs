@@ -3,7 +3,7 @@
 //! This crate is internal and may change in any release. Depend on `bivalent`.
 
 mod backend;
-mod field;
+mod bitboards;
 mod peel;
 mod solve;
 mod stream;

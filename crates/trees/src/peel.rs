@@ -1,4 +1,5 @@
-//! Removing, again and again, every cell with fewer than two remaining neighbours.
+//! The 2-core of the grid graph, by peeling: removing, again and again, every cell with fewer than
+//! two remaining neighbours. No removed cell is in any answer, and the order does not matter.
 //!
 //! The cells are bits, in rows of `stride` words. Every row ends in a clear bit, and a
 //! [`margin`] of clear words lies before the first row and after the last, so no edge is special.
@@ -9,13 +10,14 @@
 
 use crate::backend::WORD;
 
+/// Any fixed number keeps the time linear: each sweep reads every word.
 const MAX_SWEEPS: usize = 32;
 /// Walking is cheaper once a sweep changes fewer than one word in this many.
 const SPARSE: usize = 32;
 /// The words examined together: few enough to stay in the nearest cache.
 const BLOCK: usize = 256;
 
-/// The clear words before the first row, and after the last.
+/// The clear words before the first row, and after the last: a row, in whole 64-byte vectors.
 pub fn margin(stride: usize) -> usize {
     stride.next_multiple_of(8)
 }
@@ -56,9 +58,12 @@ fn find_lonely(words: &[u64], stride: usize, start: usize, lonely: &mut [u64]) -
     let (above, below) = (from(start - stride), from(start + stride));
     let mut count = 0;
     for at in 0..length {
+        // Bit i of each of the four says whether cell i has that neighbour. The lowest bit is the
+        // leftmost cell, so left neighbours shift up, and the last of the word before comes in.
         let left = here[at] << 1 | before[at] >> (WORD - 1);
         let right = here[at] >> 1 | after[at] << (WORD - 1);
         let (up, down) = (above[at], below[at]);
+        // Of the six pairs, four have one neighbour from each axis.
         let has_two = (left | right) & (up | down) | left & right | up & down;
         lonely[at] = here[at] & !has_two;
         count += usize::from(lonely[at] != 0);
@@ -79,6 +84,7 @@ impl Walker<'_> {
         for (word, &(mut cells)) in (start..).zip(lonely) {
             while cells != 0 {
                 self.walk(word * WORD + cells.trailing_zeros() as usize);
+                // Clears the lowest bit: 0110 & 0101 is 0100.
                 cells &= cells - 1;
             }
         }
@@ -99,23 +105,26 @@ impl Walker<'_> {
             cell = match near {
                 [true, ..] => self.run_left(cell - 1),
                 [_, true, ..] => self.run_right(cell + 1),
-                [.., true, _] => self.run_upright(cell - row, -(self.stride as isize)),
-                [.., true] => self.run_upright(cell + row, self.stride as isize),
+                [.., true, _] => self.run_vertically(cell - row, -(self.stride as isize)),
+                [.., true] => self.run_vertically(cell + row, self.stride as isize),
                 _ => return,
             };
         }
     }
 
     /// The cells of a word that have no neighbour above or below.
-    fn level(&self, word: usize) -> u64 {
+    fn horizontal(&self, word: usize) -> u64 {
         self.words[word] & !self.words[word - self.stride] & !self.words[word + self.stride]
     }
 
     /// Removes the straight corridor that starts at `cell`, and gives the cell past its end.
+    ///
+    /// Each of its cells has lost the neighbour behind it and has none at its sides, so all go.
     fn run_right(&mut self, mut cell: usize) -> usize {
         loop {
             let (word, bit) = (cell / WORD, cell % WORD);
-            let length = (self.level(word) >> bit).trailing_ones() as usize;
+            let length = (self.horizontal(word) >> bit).trailing_ones() as usize;
+            // `!(MAX << 3)` is 0111: `length` ones, for a length of 64 too.
             self.words[word] &= !(!u64::MAX.unbounded_shl(length as u32) << bit);
             cell += length;
             if bit + length < WORD {
@@ -124,10 +133,11 @@ impl Walker<'_> {
         }
     }
 
+    /// The mirror image of [`Self::run_right`]: `beyond` counts the bits above the cell.
     fn run_left(&mut self, mut cell: usize) -> usize {
         loop {
             let (word, beyond) = (cell / WORD, WORD - 1 - cell % WORD);
-            let length = (self.level(word) << beyond).leading_ones() as usize;
+            let length = (self.horizontal(word) << beyond).leading_ones() as usize;
             self.words[word] &= !(!u64::MAX.unbounded_shr(length as u32) >> beyond);
             cell -= length;
             // The margin has no row above it to look at.
@@ -137,9 +147,11 @@ impl Walker<'_> {
         }
     }
 
-    fn run_upright(&mut self, cell: usize, step: isize) -> usize {
+    /// As [`Self::run_right`], up or down, `step` words at a time.
+    fn run_vertically(&mut self, cell: usize, step: isize) -> usize {
         let (mut word, bit) = (cell / WORD, cell % WORD);
         let own = 1 << bit;
+        // The cell and its two side neighbours: a corridor shows 010 there.
         let across = own << 1 | own | own >> 1;
         // At either end of a word, one side neighbour is in the next word.
         let (side, outer) = match bit {

@@ -4,7 +4,7 @@ use bivalent_rules::Cell;
 use bivalent_rules::trees::Painting;
 
 use crate::backend::{Backend, WORD};
-use crate::field::Field;
+use crate::bitboards::Bitboards;
 
 /// Why a case has no answer.
 ///
@@ -37,15 +37,15 @@ pub fn solve(case: &Painting) -> Result<Painting, Impossible> {
 }
 
 pub(crate) fn solve_on(backend: Backend, case: &Painting) -> Result<Painting, Impossible> {
-    let mut field = Field::new(backend);
-    field.reset(case.size());
+    let mut bits = Bitboards::new(backend);
+    bits.reset(case.size());
     for (row, text) in case.rows().iter().enumerate() {
-        assert!(field.set_row(row, text.as_bytes()), "a painting holds no stray character");
+        assert!(bits.set_row(row, text.as_bytes()), "a painting holds no stray character");
     }
-    field.plant()?;
+    bits.plant()?;
     let line = case.width() + 1;
     let mut text = vec![0; case.height() * line + WORD];
-    (0..case.height()).for_each(|row| field.write_row(row, &mut text[row * line..]));
+    (0..case.height()).for_each(|row| bits.write_row(row, &mut text[row * line..]));
     let text = str::from_utf8(&text[..case.height() * line]).expect("the rows are ASCII");
     Ok(text.parse().expect("the rows are well formed"))
 }

@@ -7,7 +7,7 @@ use bivalent_rules::trees::{CaseError, Cases, MAX_SIDE};
 
 use crate::Impossible;
 use crate::backend::{Backend, WORD};
-use crate::field::Field;
+use crate::bitboards::Bitboards;
 
 /// The bytes in one write. A file system takes whole, aligned chunks fastest.
 const CHUNK: usize = 1 << 18;
@@ -54,23 +54,23 @@ pub fn solve_file(
 ) -> Result<(), SolveFileError> {
     let mut cases = Cases::new(input)?;
     let mut printer = Printer::new(output);
-    let [mut field, mut next_field] = [Backend::fastest(); 2].map(Field::new);
-    let mut next = solve_next(&mut cases, &mut field);
+    let [mut bits, mut next_bits] = [Backend::fastest(); 2].map(Bitboards::new);
+    let mut next = solve_next(&mut cases, &mut bits);
     let mut case = 0;
     while let Ok(Some(outcome)) = next {
         case += 1;
         if let Err(reason) = outcome {
             explain(case, reason);
         }
-        let answer = outcome.is_ok().then_some(&field);
+        let answer = outcome.is_ok().then_some(&bits);
         // Whoever feeds a pipe may wait for this answer before sending more.
         let may_wait = cases.is_drained();
         let mut print = || {
             printer.answer(case, answer)?;
             if may_wait { printer.flush() } else { Ok(()) }
         };
-        let mut solve = || solve_next(&mut cases, &mut next_field);
-        next = if answer.is_some_and(|field| field.size().height * field.size().width >= LARGE) {
+        let mut solve = || solve_next(&mut cases, &mut next_bits);
+        next = if answer.is_some_and(|bits| bits.size().height * bits.size().width >= LARGE) {
             thread::scope(|scope| {
                 let printing = thread::Builder::new().spawn_scoped(scope, print)?;
                 let next = solve();
@@ -80,7 +80,7 @@ pub fn solve_file(
             print()?;
             solve()
         };
-        std::mem::swap(&mut field, &mut next_field);
+        std::mem::swap(&mut bits, &mut next_bits);
     }
     printer.flush()?;
     next?;
@@ -90,14 +90,14 @@ pub fn solve_file(
 /// None after the last case.
 fn solve_next(
     cases: &mut Cases<impl Read>,
-    field: &mut Field,
+    bits: &mut Bitboards,
 ) -> Result<Option<Result<(), Impossible>>, CaseError> {
     let Some(size) = cases.next_size()? else { return Ok(None) };
-    field.reset(size);
+    bits.reset(size);
     for row in 0..size.height {
-        cases.row(row, size, |text| field.set_row(row, text))?;
+        cases.row(row, size, |text| bits.set_row(row, text))?;
     }
-    Ok(Some(field.plant()))
+    Ok(Some(bits.plant()))
 }
 
 /// A buffer that rows are unpacked straight into.
@@ -113,16 +113,16 @@ impl<W: Write> Printer<W> {
         Self { output, text: vec![0; CHUNK + MAX_SIDE + WORD], filled: 0 }
     }
 
-    fn answer(&mut self, case: u64, field: Option<&Field>) -> io::Result<()> {
-        let verdict = if field.is_some() { "Possible" } else { "Impossible" };
+    fn answer(&mut self, case: u64, bits: Option<&Bitboards>) -> io::Result<()> {
+        let verdict = if bits.is_some() { "Possible" } else { "Impossible" };
         let mut heading = io::Cursor::new(&mut self.text[self.filled..]);
         writeln!(heading, "Case #{case}: {verdict}")?;
         let length = heading.position() as usize;
         self.advance(length)?;
-        let Some(field) = field else { return Ok(()) };
-        (0..field.size().height).try_for_each(|row| {
-            field.write_row(row, &mut self.text[self.filled..]);
-            self.advance(field.size().width + 1)
+        let Some(bits) = bits else { return Ok(()) };
+        (0..bits.size().height).try_for_each(|row| {
+            bits.write_row(row, &mut self.text[self.filled..]);
+            self.advance(bits.size().width + 1)
         })
     }
 

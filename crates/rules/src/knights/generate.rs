@@ -1,8 +1,14 @@
 //! The contest's board generator, bit for bit.
 
+use std::ops::RangeInclusive;
+
 use super::java_random::JavaRandom;
 use super::{Board, MAX_SIDE};
 use crate::Grid;
+
+/// The contest draws each side from 10 to 100, and the chance of a pawn from 0 to 0.6.
+const CONTEST_SIDES: RangeInclusive<u32> = 10..=100;
+const CONTEST_MAX_DENSITY: f64 = 0.6;
 
 /// Which board to generate: a contest seed, and optionally a size or density in place of the seed's own.
 ///
@@ -96,7 +102,9 @@ pub enum GenerateError {
 pub fn generate(recipe: impl Into<Recipe>) -> Result<Generated, GenerateError> {
     let recipe = recipe.into();
     let mut random = JavaRandom::new(recipe.seed);
-    let mut side = || random.below(91) as usize + 10;
+    let (least, most) = CONTEST_SIDES.into_inner();
+    // Every draw is made even where its result is replaced, so that the later ones stay the same.
+    let mut side = || (least + random.below(most - least + 1)) as usize;
     let (height, width) = match (recipe.seed, side(), side()) {
         (0, ..) => return Err(GenerateError::ZeroSeed),
         // The contest fixes the sizes of its first three examples.
@@ -106,7 +114,7 @@ pub fn generate(recipe: impl Into<Recipe>) -> Result<Generated, GenerateError> {
         (_, height, width) => (height, width),
     };
     let (height, width) = (recipe.height.unwrap_or(height), recipe.width.unwrap_or(width));
-    let density = recipe.density.unwrap_or(random.fraction() * 0.6);
+    let density = recipe.density.unwrap_or(random.fraction() * CONTEST_MAX_DENSITY);
     if ![height, width].iter().all(|side| (1..=MAX_SIDE).contains(side)) {
         return Err(GenerateError::Side);
     }

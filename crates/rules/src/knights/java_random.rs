@@ -2,6 +2,7 @@
 
 use sha1::{Digest, Sha1};
 
+/// The bytes of a SHA-1 digest.
 const BLOCK: usize = 20;
 
 pub(super) struct JavaRandom {
@@ -15,6 +16,7 @@ impl JavaRandom {
         Self { state: Sha1::digest(seed.to_le_bytes()).into(), block: [0; BLOCK], used: BLOCK }
     }
 
+    /// Outputs the digest of the state, and then adds it and 1 to the state, lowest byte first.
     fn refill(&mut self) {
         self.block = Sha1::digest(self.state).into();
         self.used = 0;
@@ -31,6 +33,7 @@ impl JavaRandom {
         }
     }
 
+    /// `next(count)`: the top bits of as few whole bytes as hold them.
     fn bits(&mut self, count: u32) -> u32 {
         let bytes = count.div_ceil(8);
         let mut value = 0;
@@ -50,13 +53,14 @@ impl JavaRandom {
         loop {
             let draw = self.bits(31);
             let value = draw % bound;
+            // A draw from the last, incomplete run of `bound` numbers would favour small values.
             if draw - value + (bound - 1) <= i32::MAX as u32 {
                 return value;
             }
         }
     }
 
-    /// `nextDouble()`.
+    /// `nextDouble()`: the 53 bits of an f64, from two draws.
     pub fn fraction(&mut self) -> f64 {
         let high = u64::from(self.bits(26));
         let low = u64::from(self.bits(27));

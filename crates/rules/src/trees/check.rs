@@ -119,6 +119,7 @@ fn neighbours(painting: &Painting, row: usize, counts: impl Fn(Plot) -> bool) ->
         sums.iter_mut().zip(plots).for_each(|(sum, &plot)| *sum += u8::from(counts(plot)));
     };
     let mut sums = vec![0; painting.width()];
+    // The row itself, shifted by one each way, gives the left and the right neighbours.
     add(&mut sums[1..], plots(painting, row));
     add(&mut sums, &plots(painting, row)[1..]);
     if row > 0 {
@@ -138,12 +139,13 @@ pub(super) fn doomed_tree(case: &Painting) -> Option<Cell> {
     Some(Cell { row: index / case.width(), column: index % case.width() })
 }
 
-/// The cells that can hold a tree: what remains after removing, again and again, every cell with
-/// fewer than two remaining neighbours.
+/// The cells that can hold a tree, which are the grid graph's 2-core: what remains after removing,
+/// again and again, every cell with fewer than two remaining neighbours.
 pub fn fullest(case: &Painting) -> Grid<bool> {
     /// Stands for a rock or the border: no four removals bring it down to 1.
     const ROCK: u8 = 100;
     let Size { height, width } = case.size();
+    // One rock between two rows borders both.
     let stride = width + 1;
     let start = |row: usize| (row + 1) * stride;
 

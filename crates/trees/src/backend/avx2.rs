@@ -41,6 +41,7 @@ fn splat(letter: u8) -> __m256i {
 #[target_feature(enable = "avx2")]
 fn spread(bits: u32) -> __m256i {
     const EACH: i64 = 0x0101_0101_0101_0101;
+    // Byte i takes byte i / 8 of `bits`, and keeps only its bit i % 8.
     let source_byte = _mm256_setr_epi64x(0, EACH, 2 * EACH, 3 * EACH);
     let own_bit = _mm256_set1_epi64x(0x8040_2010_0804_0201_u64 as i64);
     let bytes = _mm256_shuffle_epi8(_mm256_set1_epi32(bits as i32), source_byte);

@@ -44,7 +44,10 @@ struct Packed {
     rocks: u64,
 }
 
-/// Loops that this processor can run: [`Backend::available`] alone hands one out.
+/// Loops that this processor can run.
+///
+/// The safe methods rest on that. It holds because the fields and the back ends' modules are
+/// private, and [`Backend::available`] alone hands one out.
 #[derive(Clone, Copy)]
 pub struct Backend {
     pack_row: unsafe fn(&[u8], &mut [u64], &mut [u64]) -> bool,
@@ -99,8 +102,10 @@ fn pack_row(
     pack: impl Fn(&Letters) -> Packed,
 ) -> bool {
     let (whole, rest) = text.as_chunks();
+    // Rocks pad the last word, which gives the row its clear bit.
     let mut last = [b'#'; WORD];
     last[..rest.len()].copy_from_slice(rest);
+    // A stray letter in any word clears its bit here for good.
     let mut known = !0;
     let mut store = |packed: Packed, open: &mut u64, trees: &mut u64| {
         (*open, *trees) = (!packed.rocks, packed.trees);

@@ -1,4 +1,4 @@
-//! One case as planes of bits, laid out as [`crate::peel`] describes.
+//! One case as bitboards, a bit for each cell, laid out as [`crate::peel`] describes.
 
 use std::ops::Range;
 
@@ -10,7 +10,7 @@ use crate::backend::{Backend, WORD};
 use crate::peel::margin;
 
 /// Its memory is reused from case to case.
-pub struct Field {
+pub struct Bitboards {
     backend: Backend,
     size: Size,
     /// The cells that are no rock.
@@ -21,7 +21,7 @@ pub struct Field {
     planted: Vec<u64>,
 }
 
-impl Field {
+impl Bitboards {
     pub fn new(backend: Backend) -> Self {
         let size = Size { height: 0, width: 0 };
         Self { backend, size, open: Vec::new(), given: Vec::new(), planted: Vec::new() }
@@ -36,7 +36,7 @@ impl Field {
         self.size.width / WORD + 1
     }
 
-    /// Odd, or a column would crowd into a few sets of the cache.
+    /// The words from one row to the next. Odd, or a column would crowd into a few sets of the cache.
     fn stride(&self) -> usize {
         self.row_words() | 1
     }
