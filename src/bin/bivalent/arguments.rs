@@ -49,12 +49,21 @@ pub fn size(text: &str) -> Result<Size, &'static str> {
     }
 }
 
-/// Contest seeds in the order given, each once.
+/// Seeds in the order given, each once.
 #[derive(Clone)]
 pub struct Seeds(pub Vec<i64>);
 
-/// Reads a list such as `1-100` or `4,7,1000-1010`.
+/// Reads a list of the contest's seeds, which 0 is not among.
 pub fn seeds(text: &str) -> Result<Seeds, String> {
+    let seeds = any_seeds(text)?;
+    if seeds.0.contains(&0) {
+        return Err(bivalent::knights::GenerateError::ZeroSeed.to_string());
+    }
+    Ok(seeds)
+}
+
+/// Reads a list such as `1-100` or `4,7,1000-1010`.
+pub fn any_seeds(text: &str) -> Result<Seeds, String> {
     let mut seeds = Vec::new();
     for part in text.split(',').map(str::trim) {
         // A leading dash is a sign.
@@ -70,9 +79,6 @@ pub fn seeds(text: &str) -> Result<Seeds, String> {
         if seeds.len() > MAX_SEEDS {
             return Err(format!("more than {MAX_SEEDS} seeds, the limit"));
         }
-    }
-    if seeds.contains(&0) {
-        return Err(bivalent::knights::GenerateError::ZeroSeed.to_string());
     }
     let mut seen = std::collections::HashSet::new();
     seeds.retain(|&seed| seen.insert(seed));
