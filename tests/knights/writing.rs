@@ -12,8 +12,8 @@ fn a_picture_that_cannot_be_written_is_refused_before_the_board_is_read() {
 #[test]
 fn a_time_past_a_limit_names_the_limit() {
     for (time, reason) in [
-        ("1e30", "more than 1.8e19 seconds, the limit"),
-        ("inf", "more than 1.8e19 seconds, the limit"),
+        ("1e30", "up to 1.8e19, the limit"),
+        ("inf", "up to 1.8e19, the limit"),
         ("1e-12", "less than 1e-9 seconds, the limit"),
         ("nan", "above 0"),
     ] {

@@ -36,7 +36,7 @@ pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     match Duration::try_from_secs_f64(seconds) {
         Ok(Duration::ZERO) => Err("less than 1e-9 seconds, the limit"),
         Ok(time) => Ok(time),
-        Err(_) => Err("more than 1.8e19 seconds, the limit"),
+        Err(_) => Err("expected a number of seconds above 0 and up to 1.8e19, the limit"),
     }
 }
 
