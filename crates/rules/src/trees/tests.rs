@@ -36,6 +36,7 @@ fn each_fault_of_an_output_is_named() {
         ("^^.", "^^", "format: case 1, line 3: row 2 has a width of 2, not 3"),
         ("^^.", "^é.", "format: case 1, line 3: row 2, column 2 holds 'é'"),
         ("^^.", "^^.\n...", "format: case 2, line 4: expected \"Case #2: Possible\" or"),
+        ("#1", "#2", "format: case 1, line 1: expected \"Case #1: Possible\" or"),
         ("#2", "#3", "format: case 2, line 4: expected \"Case #2: Possible\" or"),
         ("Possible", "POSSIBLE", "format: case 1, line 1: expected \"Case #1: Possible\" or"),
         ("Case #2: Impossible\n", "", "format: case 2, line 3: expected \"Case #2: Possible\""),
@@ -56,6 +57,31 @@ fn a_bad_input_or_jury_fails_the_check_whatever_the_output_says() {
 }
 
 #[test]
+fn the_jury_is_held_to_the_same_rules() {
+    let longer = format!("{RIGHT}Case #3: Impossible\n");
+    assert_starts(judged(INPUT, RIGHT, Some(&longer)), "failed: the jury's answer: line 5");
+    let denial = "Case #1: Impossible\nCase #2: Impossible\n";
+    assert_starts(judged(INPUT, denial, Some(denial)), "failed: the jury's answer: case 1");
+}
+
+#[test]
+fn an_impossible_case_vouches_for_no_later_one() {
+    let denial = "Case #1: Impossible\nCase #2: Impossible\nCase #3: Impossible\n";
+    assert_starts(judged("3\n1 1\n^\n1 1\n^\n1 1\n.\n", denial, None), "wrong: case 3");
+}
+
+#[test]
+fn a_stream_that_fails_is_no_verdict_on_the_output() {
+    struct Broken;
+    impl std::io::Read for Broken {
+        fn read(&mut self, _: &mut [u8]) -> std::io::Result<usize> {
+            Err(std::io::ErrorKind::TimedOut.into())
+        }
+    }
+    assert!(matches!(check_file(INPUT.as_bytes(), Broken, None), Verdict::Failed(_)));
+}
+
+#[test]
 fn spacing_does_not_matter() {
     let untidy = |text: &str| format!("\u{feff}{}", text.replace('\n', " \r\n\r\n\t").trim_end());
     assert_eq!(judged(&untidy(INPUT), &untidy(RIGHT), None), "ok: 2 cases");
@@ -69,7 +95,10 @@ fn every_fault_of_a_painting_is_listed() {
         faults(&case, &answer).collect::<Vec<_>>(),
         [Fault::FelledTree(at(0)), Fault::LonelyTree(at(1)), Fault::RemovedRock(at(2))]
     );
-    assert!(matches!(check(&case, Some(&"..".parse().unwrap())), Err(Fault::WrongSize { .. })));
+    for other in ["..", "^.#.", "^.#\n..."] {
+        let verdict = check(&case, Some(&other.parse().unwrap()));
+        assert!(matches!(verdict, Err(Fault::WrongSize { .. })), "{other}");
+    }
 }
 
 #[test]
