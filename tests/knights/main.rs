@@ -7,6 +7,7 @@ mod generate;
 mod processes;
 mod reading;
 mod records;
+mod rules;
 mod solve;
 mod writing;
 
