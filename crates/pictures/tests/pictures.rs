@@ -183,3 +183,27 @@ proptest! {
         prop_assert_eq!((picture.height(), picture.width()), (board.height() * cell, board.width() * cell));
     }
 }
+
+#[test]
+fn every_piece_has_a_contrast_of_three_with_both_grounds() {
+    // WCAG 2.1's relative luminance, plus its allowance for flare.
+    let brightness = |pixel: [u8; 3]| {
+        let linear = pixel.map(|byte| ((f64::from(byte) / 255.0 + 0.055) / 1.055).powf(2.4));
+        0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2] + 0.05
+    };
+    // Twenty rings of knights, each about a pawn, then a broken knight.
+    let board = [".....", ".P...", "....."].map(|row| row.repeat(21)).join("\n");
+    let placement = ["KKK..", "K.K..", "KKK.."].map(|row| row.repeat(20) + "..K..").join("\n");
+    for theme in [Theme::Light, Theme::Dark] {
+        let grounds = knights_pixels("..", "..", Style { theme, ..style(10) });
+        let grounds = [grounds[at(5, 5)], grounds[at(5, 15)]];
+        let flat = knights_pixels(&board, &placement, Style { theme, ..style(1) });
+        let pieces: std::collections::HashSet<_> =
+            flat.values().iter().filter(|&&pixel| pixel != grounds[0]).collect();
+        assert_eq!(pieces.len(), 8, "six hues, a broken knight and a pawn");
+        for (&piece, ground) in pieces.into_iter().flat_map(|piece| grounds.map(|g| (piece, g))) {
+            let ratio = brightness(piece) / brightness(ground);
+            assert!(ratio.max(1.0 / ratio) >= 3.0, "{piece:02x?} on {ground:02x?}");
+        }
+    }
+}

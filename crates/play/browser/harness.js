@@ -1,4 +1,4 @@
-// Starts the real binary and a headless Chromium. BIVALENT and CHROMIUM name them.
+// Starts the real binary and a headless browser. BIVALENT, CHROMIUM and FIREFOX name them.
 // With SCREENSHOTS set to a folder, each state that a test names is saved there.
 
 import assert from "node:assert/strict";
@@ -8,7 +8,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const BIVALENT =
   process.env.BIVALENT ?? fileURLToPath(new URL("../../../target/debug/bivalent", import.meta.url));
@@ -26,6 +26,21 @@ export function launch() {
   const executablePath = process.env.CHROMIUM ?? "/usr/bin/chromium";
   return chromium.launch({ executablePath, args, chromiumSandbox: process.getuid?.() !== 0 });
 }
+
+/** Debian's Firefox, over WebDriver BiDi. It looks up no name, so it reaches nothing but our server. */
+export function launchFirefox() {
+  const firefoxUserPrefs = {
+    "network.dns.disabled": true,
+    "network.captive-portal-service.enabled": false,
+    "network.connectivity-service.enabled": false,
+    "dom.push.connection.enabled": false,
+    "app.update.enabled": false,
+  };
+  const executablePath = process.env.FIREFOX ?? "/usr/bin/firefox-esr";
+  return firefox.launch({ channel: "moz-firefox", executablePath, firefoxUserPrefs });
+}
+
+export const PHONE = { viewport: { width: 390, height: 700 } };
 
 export const bivalent = (...words) => execFileSync(BIVALENT, words, { encoding: "utf8" });
 
@@ -60,7 +75,10 @@ export async function visit(test, browser, words, { files = {}, ...options } = {
   page.setDefaultTimeout(PATIENCE_MS);
   page.on("pageerror", (error) => problems.push(error.stack));
   page.on("console", (message) => /Content Security/.test(message.text()) && problems.push(message.text()));
-  page.on("request", (request) => request.url().includes(url) || problems.push(request.url()));
+  page.on(
+    "request",
+    (request) => request.url().includes(url) || request.url().startsWith("data:") || problems.push(request.url()),
+  );
   await page.goto(url);
   await page.locator("#score").waitFor();
   return { ...helpers(page), page, url, server, ended, folder };
@@ -103,14 +121,28 @@ function helpers(page) {
       const read = (canvas, [x, y]) => [...canvas.getContext("2d").getImageData(x, y, 1, 1).data.slice(0, 3)];
       return page.locator("#board").evaluate(read, [x - box.x, y - box.y]);
     },
+    /** Whether the whole of an element is in the window. */
+    async isOnScreen(id) {
+      const [{ x, y, width, height }, window] = [await page.locator(`#${id}`).boundingBox(), page.viewportSize()];
+      return x >= 0 && y >= 0 && x + width <= window.width && y + height <= window.height;
+    },
+    /** Drops files, each a name and a text or bytes, on the page. */
+    drop: (files) =>
+      page.evaluate((files) => {
+        const dataTransfer = new DataTransfer();
+        for (const [name, content] of Object.entries(files)) {
+          dataTransfer.items.add(new File([Array.isArray(content) ? new Uint8Array(content) : content], name));
+        }
+        document.dispatchEvent(new DragEvent("drop", { dataTransfer }));
+      }, files),
     async download(id) {
       const [file] = await Promise.all([page.waitForEvent("download"), page.click(`#${id}`)]);
       return { name: file.suggestedFilename(), path: await file.path(), bytes: readFileSync(await file.path()) };
     },
-    async shoot(name) {
+    async shoot(name, fullPage = true) {
       if (!process.env.SCREENSHOTS) return;
       await page.waitForTimeout(300);
-      await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), fullPage: true });
+      await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), fullPage });
     },
   };
 }

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { bivalent, launch, visit } from "./harness.js";
+import { bivalent, launch, PHONE, visit } from "./harness.js";
 
 const browser = await launch();
 after(() => browser.close());
@@ -69,7 +69,7 @@ test("a seed gives the contest's board, whose pawns can be edited", async (t) =>
 });
 
 test("a board is pasted or opened, and a bad one is explained as text", async (t) => {
-  const { page, shows, shoot } = await play(t, ["--seed", "1"]);
+  const { page, shows, drop, shoot } = await play(t, ["--seed", "1"]);
   await page.click("#open");
   await page.fill("#board-text", "...\n<b>.");
   await page.click("#load");
@@ -82,26 +82,16 @@ test("a board is pasted or opened, and a bad one is explained as text", async (t
   await page.click("#load");
   await shows({ score: 1, facts: "3 × 4, 2 pawns" });
 
-  const send = (type, text) =>
-    page.evaluate(
-      ([type, text]) => {
-        const data = new DataTransfer();
-        data.items.add(text, "text/plain");
-        data.items.add(new File([text], "dropped.txt"));
-        const [paste, drop] = [
-          new ClipboardEvent(type, { clipboardData: data }),
-          new DragEvent(type, { dataTransfer: data }),
-        ];
-        document.dispatchEvent(type === "paste" ? paste : drop);
-      },
-      [type, text],
-    );
-  await send("paste", "...\n...\n...");
+  await page.evaluate(() => {
+    const clipboardData = new DataTransfer();
+    clipboardData.items.add("...\n...\n...", "text/plain");
+    document.dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+  });
   await shows({ facts: "3 × 3, 0 pawns" });
-  await send("drop", "KKK\nK.K\nKKK");
+  await drop({ "notepad.txt": [...Buffer.from("\ufeffKKK\r\nK.K\r\nKKK", "utf16le")] });
   await shows({ score: 8 });
-  await send("drop", ".".repeat(1_000_000));
-  await shows({ notice: /at most 900000 bytes/ });
+  await drop({ "long.txt": ".".repeat(1_000_000) });
+  await shows({ notice: /at most 900000 characters/ });
 });
 
 test("a solve is watched, stopped and improved, and the command agrees with its score", async (t) => {
@@ -109,6 +99,7 @@ test("a solve is watched, stopped and improved, and the command agrees with its 
   await page.fill("#seconds", "600");
   await page.click("#solve");
   await shows({ verdict: "Solving…", score: /^[1-9]\d{2,}$/, bound: /^bound \d+$/ });
+  await shows({ "bound-meaning": /no valid placement has more than \d+ knights/ });
   assert.match(await page.getAttribute("#curve-score", "d"), /^M0 [\d.]+(H[\d.e-]+V[\d.]+)+$/);
   await shoot("solving");
   await keys("ArrowDown", "p");
@@ -152,7 +143,7 @@ test("closing or reloading a page frees its solve", async (t) => {
     await page.click("#solve");
     await shows({ bound: /^bound/ });
     await page.reload();
-    await shows({ score: 0 });
+    await shows({ verdict: "Valid" });
   }
 });
 
@@ -200,4 +191,130 @@ test("without its server the page says so, and shows no unchecked edit", async (
   await click(0, 0);
   await shows({ notice: /^The server has stopped/, knights: 0 });
   assert.doesNotMatch(String((await download("save-placement")).bytes), /K/);
+});
+
+test("a board of one's own and its knights outlive a reload, and Back and Forward", async (t) => {
+  const { page, url, click, shows, drop } = await play(t, ["--seed", "1"]);
+  await drop({ "mine.txt": BOARD });
+  await shows({ facts: "3 × 4, 2 pawns" });
+  await click(0, 0);
+  await shows({ score: 1 });
+  await page.reload();
+  await shows({ score: 1, facts: "3 × 4, 2 pawns" });
+  await page.goto(`${url}icon.svg`);
+  await page.goBack();
+  await shows({ score: 1, facts: "3 × 4, 2 pawns" });
+  await page.click("#undo");
+  await page.click("#undo");
+  await shows({ facts: "5 × 10, 12 pawns" });
+  assert.equal(await page.inputValue("#seed"), "1");
+});
+
+test("work stored in version 1 by a page of another board is one Undo away", async (t) => {
+  const { page, shows } = await play(t, ["--seed", "1"]);
+  const position = { board: BOARD, placement: CORNER, seed: null };
+  const saved = JSON.stringify({ opened: "another", position, past: [], future: [] });
+  await page.evaluate((saved) => sessionStorage.setItem("bivalent-page-1", saved), saved);
+  await page.reload();
+  await shows({ facts: "5 × 10, 12 pawns", notice: /Undo brings back/ });
+  await page.click("#undo");
+  await shows({ score: 1, facts: "3 × 4, 2 pawns" });
+});
+
+test("without its server Undo and Redo work, and a refused edit costs no history", async (t) => {
+  const { page, click, shows, server, ended } = await small(t);
+  await click(0, 0);
+  await shows({ knights: 1 });
+  server.kill();
+  await ended;
+  await page.click("#undo");
+  await shows({ knights: 0 });
+  await click(0, 1);
+  await shows({ notice: /^The server has stopped/ });
+  assert.ok(await page.isDisabled("#undo"));
+  await page.click("#redo");
+  await shows({ score: 1 });
+});
+
+test("a double click on Solve starts it, and one on Stop stops it", async (t) => {
+  const { page, shows } = await play(t, ["--seed", "3"]);
+  const requests = [];
+  page.on("request", (request) => requests.push(...(request.url().match(/(solve|stop)$/g) ?? [])));
+  await page.fill("#seconds", "600");
+  for (const [id, verdict] of Object.entries({ solve: "Solving…", stop: "Valid" })) {
+    await page.hover(`#${id}`);
+    for (const clickCount of [1, 2]) {
+      await page.mouse.down({ clickCount });
+      await page.mouse.up({ clickCount });
+      await shows({ verdict, bound: /^bound/ });
+    }
+  }
+  assert.deepEqual(requests, ["solve", "stop"]);
+});
+
+test("a placement with no knights comes back as a placement, and a blank board as a board", async (t) => {
+  const { page, click, shows, download, drop } = await small(t);
+  const { name, bytes } = await download("save-placement");
+  for (const file of [name, "renamed.txt"]) {
+    await click(0, 0);
+    await shows({ knights: 1 });
+    await drop({ [file]: String(bytes) });
+    await shows({ knights: 0, facts: "3 × 4, 2 pawns" });
+  }
+  await drop({ "board.txt": String(bytes) });
+  await shows({ facts: "3 × 4, 0 pawns" });
+  await drop({ a: "..\n..", b: "P.\n.." });
+  await shows({ facts: "2 × 2, 1 pawn" });
+  await drop({ a: "PP", b: "P." });
+  await shows({ notice: /at most one board/ });
+  await page.fill("#rows", "7");
+  await page.fill("#columns", "12");
+  await page.click("#make-blank");
+  await shows({ facts: "7 × 12, 0 pawns" });
+});
+
+test("on a phone messages are on screen, and the dialog fits and keeps its text", async (t) => {
+  const { page, shows, keys, isOnScreen, shoot } = await small(t, { ...PHONE, colorScheme: "dark" });
+  await page.fill("#seed", "0");
+  await page.click("#go");
+  await page.locator("#save-svg").scrollIntoViewIfNeeded();
+  await shows({ notice: /^Seed 0/ });
+  assert.ok(await isOnScreen("notice"));
+  await shoot("phone-notice", false);
+  await page.click("#open");
+  await page.fill("#board-text", "x".repeat(200));
+  await page.click("#load");
+  await shows({ "opener-error": /^The board/ });
+  for (const id of ["opener", "placement-pick", "opener-error", "load"]) assert.ok(await isOnScreen(id), id);
+  await shoot("phone-dialog", false);
+  await keys("Escape");
+  await page.click("#open");
+  assert.equal(await page.inputValue("#board-text"), "x".repeat(200));
+});
+
+test("on a large board the zoom and the focus follow the keyboard's cursor", async (t) => {
+  const { page, keys, shows, frame, shoot } = await play(t, ["--seed", "3"]);
+  // The cursor is all that is painted on the overlay.
+  const paintedPixels = async () => {
+    await frame();
+    return page.locator("#overlay").evaluate((canvas) => {
+      const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+      return data.filter((byte, at) => at % 4 === 3 && byte > 0).length;
+    });
+  };
+  await page.focus("#zoom-in");
+  await keys("Tab");
+  await shows({ cell: /^Row 1, column 1:/ });
+  await keys(...Array(9).fill("Shift+ArrowRight"));
+  const fitted = await paintedPixels();
+  await keys(...Array(6).fill("+"));
+  assert.ok((await paintedPixels()) > 3 * fitted);
+  await keys("0", "k", "ArrowLeft", "k");
+  await shows({ verdict: "Invalid" });
+  await keys("b");
+  assert.ok((await paintedPixels()) > 2 * fitted);
+  await shoot("keyboard");
+  await page.fill("#seconds", "600");
+  await page.press("#solve", "Enter");
+  await page.locator("#stop:focus").waitFor();
 });

@@ -1,17 +1,26 @@
 // The page of `bivalent tester`, end to end.
 
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { launch, visit } from "./harness.js";
+import { BIVALENT, launch, PHONE, visit } from "./harness.js";
 
 const browser = await launch();
 after(() => browser.close());
 
 // On seed 1, this one knight attacks two pawns.
-const files = { answer: `5\n.....K....\n${"..........\n".repeat(4)}` };
-const tester = (t, words) => visit(t, browser, ["tester", "-noopen", ...words], { files });
+const withRow = (row) => `5\n${row}\n${"..........\n".repeat(4)}`;
+const files = {
+  answer: withRow(".....K...."),
+  pawn: withRow("........K."),
+  wide: withRow(".....K.... "),
+  stray: withRow("..<b>....."),
+  crash: "exit 7",
+};
+const tester = (t, words, options) => visit(t, browser, ["tester", "-noopen", ...words], { files, ...options });
 
 test("-manual waits for Ready, and scores the solver's knights with the user's", async (t) => {
   const words = ["-novis", "-manual", "-exec", "cat answer", "-save", "-size", "64"];
@@ -22,11 +31,16 @@ test("-manual waits for Ready, and scores the solver's knights with the user's",
   await shows({ score: 2, facts: "5 × 10, 12 pawns" });
   assert.equal(await page.isVisible("#seed"), false);
   await shoot("manual");
-  await page.click("#ready");
+  await page.reload();
+  await shows({ score: 2, "submission-name": "Seed 1, cat answer" });
+  let sent = 0;
+  page.on("request", (request) => request.url().includes("ready") && sent++);
+  await page.dblclick("#ready");
   const { status, stdout } = await ended;
   assert.deepEqual([status, stdout], [0, "Manual play on\nScore = 2.0\n"]);
   assert.equal(readFileSync(join(folder, "1.png")).readUInt32BE(16), 640);
   await shows({ ready: "Sent to the tester" });
+  assert.deepEqual([sent, await page.isVisible("#notice"), await page.isVisible("#stale")], [1, false, false]);
   await shoot("sent");
 });
 
@@ -48,4 +62,47 @@ test("without -novis the answer is shown until its page is closed", async (t) =>
   await page.close();
   const { status, stdout } = await ended;
   assert.deepEqual([status, stdout], [0, "Score = 1.0\n"]);
+});
+
+for (const [solver, result, marked, options] of [
+  ["cat pawn", /already contains a pawn\. Marked: row 1, column 9\.$/, [8], {}],
+  ["cat wide", /had length 11\. Marked: row 1\.$/, [0, 1, 2, 3, 4, 5, 6, 7, 8, 9], { colorScheme: "dark" }],
+  ["cat stray", /contained character '<'\. Marked: row 1, column 3\.$/, [2], PHONE],
+  ["sh crash", /The solver crashed: exit status 7\.$/, [], { ...PHONE, colorScheme: "dark" }],
+]) {
+  test(`the answer of ${solver} is invalid, with its reason and its place`, async (t) => {
+    const { page, shows, frame, shoot } = await tester(t, ["-exec", solver], options);
+    await shows({ verdict: "Invalid", score: "−1", "submission-name": `Seed 1, ${solver}` });
+    await shows({ "submission-result": result });
+    // The columns of the first row whose upper edge is framed.
+    const framed = await page.locator("#overlay").evaluate(
+      (canvas, board) => {
+        const { x, y } = canvas.getBoundingClientRect();
+        const pixel = (column) => [board.x - x + ((column + 0.5) * board.width) / 10, board.y - y, 1, 1];
+        return [...Array(10).keys()].filter((column) => canvas.getContext("2d").getImageData(...pixel(column)).data[3]);
+      },
+      await frame(),
+    );
+    assert.deepEqual(framed, marked);
+    await shoot(solver.replace(" ", "-"));
+  });
+}
+
+test("a tab from an earlier run says that it is stale, and cannot answer for the next", async (t) => {
+  const { page, url, click, shows, server, ended, shoot } = await tester(t, []);
+  await click(0, 5);
+  await shows({ score: 1 });
+  assert.equal(await page.isVisible("#stale"), false);
+  server.kill();
+  await ended;
+  await page.locator("#stale").waitFor();
+  const next = spawn(BIVALENT, ["tester", "-noopen", "-port", new URL(url).port]);
+  t.after(() => next.kill());
+  await once(next.stderr, "data");
+  await page.click("#ready");
+  await shows({ notice: /has ended/, ready: "Ready" });
+  await shoot("stale");
+  await page.reload();
+  await shows({ score: 0 });
+  assert.equal(await page.isVisible("#stale"), false);
 });

@@ -19,7 +19,11 @@
  * @typedef {{width: number, opacity: number}} Line
  * @typedef {{ground: string[], colours: string[], pieces: Shape[][], to_knight: Line, to_pawn: Line}} Art
  *
+ * @typedef {{reason: string, row: number | null, column: number | null}} Rejected
+ *
  * @typedef {object} Opening
+ * @property {string} instance Tells this server from an earlier one on the same port.
+ * @property {{solver: string, rejected: Rejected | null} | null} submission
  * @property {"play" | "look" | "answer"} purpose
  * @property {View} view
  * @property {string | null} seed
@@ -30,7 +34,7 @@
  * @typedef {{seconds: number, knights: number, bound: number, view: View | null, last: boolean}} Progress
  */
 
-const GONE = "the server has stopped: start it again and reload this page";
+const GONE = `the server has stopped: start it again on port ${location.port} to go on`;
 
 /** @param {string} name @param {object} body */
 export async function post(name, body) {

@@ -54,6 +54,12 @@ export class Camera {
     this.pan((this.x - x) * growth, (this.y - y) * growth);
   }
 
+  /** Keeps a cell in place, and on the stage. @param {number} factor @param {Cell} cell */
+  zoomAbout(factor, cell) {
+    this.zoom(factor, this.x + (cell.column + 0.5) * this.cell, this.y + (cell.row + 0.5) * this.cell);
+    this.reveal(cell);
+  }
+
   /** Pans just enough to show a cell. @param {Cell} cell */
   reveal({ row, column }) {
     const shift = (/** @type {number} */ start, /** @type {number} */ room) =>

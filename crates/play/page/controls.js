@@ -11,6 +11,8 @@ import { BROKEN, SAFE } from "./painter.js";
 /** A press that strays further is a drag. */
 const CLICK_SLACK = 5;
 const ZOOM_STEP = 1.4;
+/** A jump to a cell zooms in until cells are this wide, or nobody could see where it went. */
+const LEGIBLE_CELL = 24;
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 /** @type {Record<string, string>} */
@@ -28,9 +30,11 @@ const BUTTON_KEYS = {
 export function listen(stage, tools) {
   listenToPointers(stage, tools);
   listenToKeys(stage, tools);
+  const zoom = (/** @type {number} */ factor) =>
+    stage.cursor ? stage.camera.zoomAbout(factor, stage.cursor) : stage.camera.zoom(factor);
   const actions = {
-    "zoom-in": () => stage.camera.zoom(ZOOM_STEP),
-    "zoom-out": () => stage.camera.zoom(1 / ZOOM_STEP),
+    "zoom-in": () => zoom(ZOOM_STEP),
+    "zoom-out": () => zoom(1 / ZOOM_STEP),
     fit: () => stage.camera.fit(),
     "next-broken": () => goToNext(stage, BROKEN),
     "next-safe": () => goToNext(stage, SAFE),
@@ -96,6 +100,9 @@ function listenToPointers(stage, tools) {
 
 /** @param {Stage} stage @param {Tools} tools */
 function listenToKeys(stage, tools) {
+  stage.overlay.onfocus = () => {
+    if (!stage.cursor && stage.overlay.matches(":focus-visible")) moveCursor(stage, [0, 0], 0);
+  };
   document.onkeydown = (event) => {
     if (document.querySelector("dialog[open]")) return;
     const key = event.key.toLowerCase();
@@ -132,7 +139,10 @@ function goToNext(stage, mark) {
   const { cells, width } = stage.view;
   const after = stage.cursor ? stage.cursor.row * width + stage.cursor.column + 1 : 0;
   const at = cells.includes(mark, after) ? cells.indexOf(mark, after) : cells.indexOf(mark);
-  if (at >= 0) goTo(stage, { row: Math.floor(at / width), column: at % width });
+  if (at < 0) return;
+  const cell = { row: Math.floor(at / width), column: at % width };
+  if (stage.camera.cell < LEGIBLE_CELL) stage.camera.zoomAbout(LEGIBLE_CELL / stage.camera.cell, cell);
+  goTo(stage, cell);
 }
 
 /** @param {Stage} stage @param {Cell} cell */

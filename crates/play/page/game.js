@@ -18,6 +18,10 @@ export class Game {
   lock = null;
   onChange = () => {};
   #asking = false;
+  /** The verdicts so far, so that Undo and Redo need no server. @type {WeakMap<Position, View>} */
+  #views = new WeakMap();
+  /** The history as it was before the edits that await their verdict. */
+  #checkedHistory = { past: this.past, future: this.future };
 
   /** @param {View} view @param {string | null} seed */
   constructor(view, seed) {
@@ -26,6 +30,7 @@ export class Game {
     /** The position that `view` shows. It lags by one request. */
     this.checked = this.position;
     this.view = view;
+    this.#views.set(this.position, view);
   }
 
   /** Takes a position that the server has checked. @param {View} view @param {string | null} seed */
@@ -40,11 +45,12 @@ export class Game {
     this.position = { board: view.board, placement: view.placement, seed };
     this.checked = this.position;
     this.view = view;
+    this.#views.set(this.position, view);
     this.onChange();
   }
 
   remember(position = this.position) {
-    this.past = [...this.past.slice(1 - UNDO_STEPS), position];
+    this.past = extended(this.past, position);
     this.future = [];
   }
 
@@ -71,31 +77,30 @@ export class Game {
   }
 
   undo() {
-    this.#travel(this.past, this.future);
+    const position = this.past.at(-1);
+    if (position && !this.lock) this.#move(position, this.past.slice(0, -1), [...this.future, this.position]);
   }
 
   redo() {
-    this.#travel(this.future, this.past);
-  }
-
-  /** @param {Position[]} from @param {Position[]} to */
-  #travel(from, to) {
-    const position = this.lock ? undefined : from.pop();
-    if (!position) return;
-    to.push(this.position);
-    this.#ask(position);
+    const position = this.future.at(-1);
+    if (position && !this.lock) this.#move(position, [...this.past, this.position], this.future.slice(0, -1));
   }
 
   /** @param {Partial<Position>} change */
   #edit(change) {
     if (this.lock) return notify(this.lock);
-    this.remember();
-    this.#ask({ ...this.position, ...change });
+    this.#move({ ...this.position, ...change }, extended(this.past, this.position), []);
   }
 
-  /** One request is under way at a time, and it asks about the latest edit. @param {Position} position */
-  async #ask(position) {
-    this.position = position;
+  /**
+   * One request is under way at a time, and it asks about the latest edit.
+   * @param {Position} position @param {Position[]} past @param {Position[]} future
+   */
+  async #move(position, past, future) {
+    if (this.checked === this.position) this.#checkedHistory = { past: this.past, future: this.future };
+    Object.assign(this, { position, past, future });
+    const known = this.#views.get(position);
+    if (known) return this.show(known);
     this.onChange();
     if (this.#asking) return;
     this.#asking = true;
@@ -106,13 +111,17 @@ export class Game {
         if (asked === this.position) this.show(view);
       }
     } catch (problem) {
-      // An edit with no verdict is never shown.
+      // An edit with no verdict is never shown, and leaves no step in the history.
+      if (this.checked !== this.position) Object.assign(this, this.#checkedHistory);
       this.show(this.view, this.checked.seed);
       notify(problem);
     }
     this.#asking = false;
   }
 }
+
+/** @param {Position[]} past @param {Position} position */
+const extended = (past, position) => [...past.slice(1 - UNDO_STEPS), position];
 
 /** Where a cell's letter is in the contest's protocol: a count line, then the rows. @param {string} text @param {Cell} cell */
 function offset(text, { row, column }) {

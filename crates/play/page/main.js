@@ -1,13 +1,15 @@
 // Builds the page from the server's opening, and joins its parts.
 
-import { generate, opening, post, textsOf } from "./api.js";
+import { check, generate, opening } from "./api.js";
 import { listen } from "./controls.js";
-import { button, find, notify, write } from "./dom.js";
+import { button, find, notify } from "./dom.js";
 import { offerDownloads, offerImports } from "./files.js";
 import { Game } from "./game.js";
 import { showPanel } from "./panel.js";
 import { Solver } from "./solver.js";
 import { Stage } from "./stage.js";
+import { restore } from "./storage.js";
+import { attendTester, rejection } from "./tester.js";
 
 /** @import { Cell } from "./game.js" */
 
@@ -17,8 +19,10 @@ const INKS = {
   dark: { ink: "#ffffff", safeColour: "#3fae7cff" },
 };
 
-const { purpose, view, seed, cell, plain, art } = await opening();
+const opened = await opening();
+const { purpose, view, seed, cell, plain, art } = opened;
 const game = new Game(view, seed);
+const save = await restore(game, opened);
 const solver = new Solver(game);
 const seedField = find("seed", HTMLInputElement);
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
@@ -37,13 +41,17 @@ const look = () => ({
 
 document.body.dataset.purpose = purpose;
 press("show-plain", plain);
-const stage = new Stage(view, look(), cell);
+if (purpose !== "play") attendTester(game, opened);
+const stage = new Stage(game.view, look(), cell);
 
 /** @type {string | null | undefined} */
 let shownSeed;
 game.onChange = () => {
+  const rejected = rejection(game, opened);
   stage.show(game.view, stage.look);
-  showPanel(game, solver);
+  stage.mark(rejected);
+  showPanel(game, solver, rejected);
+  save();
   // What the user is typing stays until the board changes.
   if (shownSeed !== game.checked.seed) seedField.value = game.checked.seed ?? "";
   shownSeed = game.checked.seed;
@@ -86,6 +94,12 @@ find("seeds", HTMLFormElement).onsubmit = (event) => {
   loadSeed(seedField.value);
 };
 button("random").onclick = () => loadSeed(String(1 + Math.floor(Math.random() * RANDOM_SEEDS)));
+find("blank", HTMLFormElement).onsubmit = (event) => {
+  event.preventDefault();
+  const [height, width] = ["rows", "columns"].map((id) => find(id, HTMLInputElement).valueAsNumber);
+  const board = `${".".repeat(width)}\n`.repeat(height);
+  check({ board, placement: "" }).then((blank) => game.load(blank, null), notify);
+};
 offerImports(game, purpose !== "play");
 offerDownloads(game, () => ({ theme, plain: isOn("show-plain") }));
 
@@ -93,17 +107,6 @@ find("solver", HTMLFormElement).onsubmit = (event) => {
   event.preventDefault();
   solver.start(find("seconds", HTMLInputElement).valueAsNumber, event.submitter === button("improve"));
 };
-button("stop").onclick = () => solver.stop();
-
-button("ready").hidden = purpose !== "answer";
-button("ready").onclick = () =>
-  post("ready", textsOf(game.position)).then(() => {
-    game.lock = "the tester already has this answer";
-    game.onChange();
-    write("ready", "Sent to the tester");
-    // These need the server, which now ends.
-    for (const id of ["save-png", "save-svg"]) button(id).disabled = true;
-  }, notify);
-
-// The tester ends when this connection does.
-if (purpose === "look") new EventSource("api/presence");
+// Stop takes the place of Solve and Improve, so the second half of a double click would undo the first.
+for (const id of ["solve", "improve"]) button(id).onclick = (event) => event.detail < 2;
+button("stop").onclick = (event) => event.detail < 2 && solver.stop();

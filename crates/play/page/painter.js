@@ -2,7 +2,7 @@
 
 import { brush } from "./dom.js";
 
-/** @import { Art, Shape, View } from "./api.js" */
+/** @import { Art, Rejected, Shape, View } from "./api.js" */
 /** @import { Cell } from "./game.js" */
 /** @typedef {{top: number, bottom: number, left: number, right: number}} Region */
 /** @typedef {{art: Art, lines: boolean, safe: boolean, ink: string, safeColour: string}} Look */
@@ -155,6 +155,20 @@ export function paintCursor(context, view, look, cursor, side) {
   context.lineWidth = 1.7 * thin;
   frame(cursor, 1);
   context.stroke();
+}
+
+/**
+ * Frames the cell or the row that the tester rejected, in the units of `paintCursor`.
+ * @param {CanvasRenderingContext2D} context @param {View} view @param {Look} look @param {Rejected} rejected @param {number} side
+ */
+export function paintRejected(context, view, look, { row, column }, side) {
+  if (row === null) return;
+  // The frame stays large around a cell of a few pixels.
+  const margin = Math.max(0, 10 / side - 0.5);
+  const width = column === null ? view.width : 1;
+  context.strokeStyle = look.art.colours[Number(BROKEN)];
+  context.lineWidth = Math.max(0.07, 3 / side);
+  context.strokeRect((column ?? 0) - 0.5 - margin, row - 0.5 - margin, width + 2 * margin, 1 + 2 * margin);
 }
 
 /** @param {View} view @param {Cell} first */

@@ -3,27 +3,31 @@
 import { drawCurve } from "./curve.js";
 import { button, counted, find, sentence, write } from "./dom.js";
 
+/** @import { Rejected } from "./api.js" */
 /** @import { Game } from "./game.js" */
 /** @import { Solver } from "./solver.js" */
 
 const VERDICTS = { valid: "Valid", broken: "Invalid", optimal: "Optimal", solving: "Solving…" };
 
-/** @param {Game} game @param {Solver} solver */
-export function showPanel(game, solver) {
+/** @param {Game} game @param {Solver} solver @param {Rejected | null} rejected */
+export function showPanel(game, solver, rejected) {
   const { view } = game;
+  const isBroken = view.score < 0 || rejected !== null;
   const locked = game.lock !== null;
   const { trail, running } = solver;
   const bound = trail?.bound ?? Infinity;
-  const settled = view.score < 0 ? "broken" : view.score === bound ? "optimal" : "valid";
+  const settled = isBroken ? "broken" : view.score === bound ? "optimal" : "valid";
   const state = running ? "solving" : settled;
   find("card", HTMLElement).dataset.state = state;
   write("verdict", VERDICTS[state]);
-  write("score", view.score < 0 ? "−1" : view.score);
+  write("score", isBroken ? "−1" : view.score);
   write("bound", bound === Infinity ? "" : `bound ${bound}`);
   write("knights", view.knights);
   write("broken", view.broken.length);
   write("safe", view.safe);
-  write("reason", sentence(view.reason ?? remark(view.knights, bound)));
+  const reason = view.reason ?? (rejected ? "the tester could not read the solver's answer" : null);
+  write("reason", sentence(reason ?? remark(view.knights, bound)));
+  write("bound-meaning", bound === Infinity || view.score === bound ? "" : boundMeaning(bound));
   write("facts", `${view.height} × ${view.width}, ${counted(view.pawns, "pawn")}`);
   drawCurve(trail, running);
 
@@ -34,13 +38,22 @@ export function showPanel(game, solver) {
     improve: !locked && view.knights > 0,
     "next-broken": view.broken.length > 0,
     "next-safe": view.safe > 0,
-    ...Object.fromEntries(["solve", "go", "random", "open", "ready"].map((id) => [id, !locked])),
+    ...Object.fromEntries(["solve", "go", "random", "make-blank", "open", "ready"].map((id) => [id, !locked])),
   };
+  const focused = document.activeElement;
   for (const [id, on] of Object.entries(enabled)) button(id).disabled = !on;
   button("solve").hidden = running;
   button("improve").hidden = running;
   button("stop").hidden = !running;
+  // The keyboard's focus would be lost with a button that goes.
+  if (focused instanceof HTMLButtonElement && focused.hidden) {
+    button(running ? "stop" : "solve").focus({ preventScroll: true });
+  }
 }
+
+/** @param {number} bound */
+const boundMeaning = (bound) =>
+  `The bound is a proved ceiling: no valid placement has more than ${counted(bound, "knight")}. The best may have fewer.`;
 
 /** @param {number} knights @param {number} bound */
 function remark(knights, bound) {

@@ -2,9 +2,9 @@
 
 import { Camera } from "./camera.js";
 import { brush, counted, find, write } from "./dom.js";
-import { BROKEN, isPiece, markAt, PAWN, paintBoard, paintCursor, SAFE, targets } from "./painter.js";
+import { BROKEN, isPiece, markAt, PAWN, paintBoard, paintCursor, paintRejected, SAFE, targets } from "./painter.js";
 
-/** @import { View } from "./api.js" */
+/** @import { Rejected, View } from "./api.js" */
 /** @import { Cell } from "./game.js" */
 /** @import { Look, Region } from "./painter.js" */
 
@@ -20,6 +20,8 @@ export class Stage {
   #canvas = find("board", HTMLCanvasElement);
   /** What the canvas holds, or null if it is stale. @type {{region: Region, side: number} | null} */
   #painted = null;
+  /** @type {Rejected | null} */
+  #rejected = null;
   #frame = 0;
   #rest = 0;
 
@@ -45,6 +47,12 @@ export class Stage {
       this.camera.fit();
     }
     this.#repaint();
+  }
+
+  /** Marks where the tester found fault. @param {Rejected | null} rejected */
+  mark(rejected) {
+    this.#rejected = rejected;
+    this.refresh();
   }
 
   /** Call it after moving the camera or the cursor. */
@@ -90,10 +98,10 @@ export class Stage {
     const context = brush(this.overlay);
     context.reset();
     write("cell", cursor ? describe(view, cursor) : "");
-    if (!cursor) return;
     context.scale(devicePixelRatio, devicePixelRatio);
     context.transform(camera.cell, 0, 0, camera.cell, camera.x + camera.cell / 2, camera.y + camera.cell / 2);
-    paintCursor(context, view, this.look, cursor, camera.cell);
+    if (this.#rejected) paintRejected(context, view, this.look, this.#rejected, camera.cell);
+    if (cursor) paintCursor(context, view, this.look, cursor, camera.cell);
   }
 }
 

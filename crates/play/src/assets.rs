@@ -30,6 +30,8 @@ const ASSETS: &[(&str, &str, &str)] = &[
     asset!("panel.js", SCRIPT),
     asset!("solver.js", SCRIPT),
     asset!("stage.js", SCRIPT),
+    asset!("storage.js", SCRIPT),
+    asset!("tester.js", SCRIPT),
 ];
 
 pub fn routes() -> Router {

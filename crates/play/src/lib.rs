@@ -12,9 +12,11 @@ mod position;
 mod presence;
 mod search;
 mod server;
+mod session;
 mod solving;
 
-pub use server::{Purpose, Server, Session, StartError};
+pub use server::{Server, StartError};
+pub use session::{Purpose, Rejected, Session, Submission};
 
 /// The most rows, and the most columns, that the page takes.
 const MAX_SIDE: usize = 500;

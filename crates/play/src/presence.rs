@@ -7,7 +7,7 @@ use std::time::Duration;
 use axum::extract::{Request, State};
 use axum::response::IntoResponse;
 use axum::response::sse::{Event, KeepAlive, Sse};
-use futures_util::stream;
+use futures_util::{StreamExt, stream};
 use tokio::sync::watch;
 use tokio::time::timeout;
 
@@ -56,12 +56,14 @@ impl Drop for OpenPage {
 }
 
 /// A response that never ends: it is dropped when its page goes.
-pub async fn stay(State(pages): State<Pages>) -> impl IntoResponse {
+pub fn stay(pages: Pages) -> impl IntoResponse {
     pages.0.send_modify(|census| *census = Census { open: census.open + 1, is_loading: false });
     let page = OpenPage(pages);
     let silence = stream::once(async move {
         let _page = page;
         future::pending::<Result<Event, Infallible>>().await
     });
-    Sse::new(silence).keep_alive(KeepAlive::new())
+    // Firefox calls a stream open only once some of its body has come.
+    let greeting = stream::iter([Ok(Event::default().comment("hello"))]);
+    Sse::new(greeting.chain(silence)).keep_alive(KeepAlive::new())
 }

@@ -4,9 +4,11 @@ use std::future;
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use axum::extract::{DefaultBodyLimit, State};
+use axum::extract::{DefaultBodyLimit, RawQuery, State};
+use axum::http::StatusCode;
+use axum::response::IntoResponse;
 use axum::routing::{get, post};
 use axum::serve::ListenerExt;
 use axum::{Json, Router, middleware};
@@ -19,39 +21,12 @@ use tokio::time::sleep;
 
 use crate::position::{Position, Refusal, Texts, refuse};
 use crate::presence::{self, Pages};
+use crate::session::{Purpose, Session};
 use crate::{MAX_REQUEST_BYTES, api, assets, guard, solving};
 
 /// How long the last responses may take to leave.
 const FAREWELL_TIME: Duration = Duration::from_secs(1);
 const PICTURES_AT_ONCE: usize = 2;
-
-/// What the page is opened for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Purpose {
-    /// Free play, until the process ends.
-    Play,
-    /// A look at an answer, until the page is closed.
-    Look,
-    /// Knights for a fixed board, until the user presses Ready.
-    Answer,
-}
-
-/// What the page shows first.
-pub struct Session {
-    /// What the page is opened for.
-    pub purpose: Purpose,
-    /// The board.
-    pub board: Board,
-    /// Its seed, if it has one.
-    pub seed: Option<i64>,
-    /// The knights, valid or not.
-    pub placement: Option<Placement>,
-    /// The side of a cell in pixels. By default the board fits the window.
-    pub cell: Option<usize>,
-    /// Squares in place of the pieces' shapes.
-    pub plain: bool,
-}
 
 /// Why the page cannot be shown.
 #[derive(Debug, thiserror::Error)]
@@ -72,6 +47,8 @@ pub struct Server {
 }
 
 struct Shared {
+    /// Tells this server from an earlier one on the same port.
+    instance: String,
     purpose: Purpose,
     board: Board,
     opening: Value,
@@ -79,15 +56,29 @@ struct Shared {
     answer: watch::Sender<Option<Placement>>,
 }
 
+impl Shared {
+    /// Refuses a page that an earlier server opened. A page names its server in the query.
+    fn recognise(&self, RawQuery(instance): RawQuery) -> Result<(), Refusal> {
+        if instance.is_some_and(|instance| instance != self.instance) {
+            return Err((StatusCode::CONFLICT, "this page is from an earlier run".into()));
+        }
+        Ok(())
+    }
+}
+
 impl Server {
     /// Takes a port on 127.0.0.1. Port 0 is any free one.
     pub fn bind(port: u16, session: Session) -> Result<Self, StartError> {
-        let Session { purpose, board, seed, placement, cell, plain } = session;
+        let Session { purpose, board, seed, placement, submission, cell, plain } = session;
+        let instance =
+            SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos().to_string();
         let position = Position::new(board, placement).map_err(StartError::Position)?;
         let art =
             |theme| json!({ "shapes": Art::new(theme, false), "plain": Art::new(theme, true) });
         let opening = json!({
+            "instance": instance,
             "purpose": purpose,
+            "submission": submission,
             "view": position.view(),
             "seed": seed.map(|seed| seed.to_string()),
             "cell": cell,
@@ -95,7 +86,8 @@ impl Server {
             "art": { "light": art(Theme::Light), "dark": art(Theme::Dark) },
         });
         let (pages, answer) = Default::default();
-        let shared = Arc::new(Shared { purpose, board: position.board, opening, pages, answer });
+        let shared =
+            Arc::new(Shared { instance, purpose, board: position.board, opening, pages, answer });
         let refused = |error| StartError::Port(port, error);
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(refused)?;
         let port = listener.local_addr().map_err(refused)?.port();
@@ -144,12 +136,12 @@ fn routes(shared: Arc<Shared>) -> Router {
     Router::new()
         .route("/api/opening", get(opening))
         .route("/api/ready", post(ready))
+        .route("/api/presence", get(stay))
         .route("/api/check", post(api::check))
         .route("/api/generate", post(api::generate))
         .route("/api/picture", post(api::picture))
         .with_state(shared)
         .merge(solves)
-        .route("/api/presence", get(presence::stay).with_state(pages.clone()))
         .merge(assets::routes())
         .layer(middleware::map_request_with_state(pages, presence::expect))
         .layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES))
@@ -168,7 +160,20 @@ async fn opening(State(shared): State<Arc<Shared>>) -> Json<Value> {
     Json(shared.opening.clone())
 }
 
-async fn ready(State(shared): State<Arc<Shared>>, Json(texts): Json<Texts>) -> Result<(), Refusal> {
+async fn stay(
+    State(shared): State<Arc<Shared>>,
+    query: RawQuery,
+) -> Result<impl IntoResponse, Refusal> {
+    shared.recognise(query)?;
+    Ok(presence::stay(shared.pages.clone()))
+}
+
+async fn ready(
+    State(shared): State<Arc<Shared>>,
+    query: RawQuery,
+    Json(texts): Json<Texts>,
+) -> Result<(), Refusal> {
+    shared.recognise(query)?;
     let Position { board, placement } = texts.read()?;
     if shared.purpose != Purpose::Answer || board != shared.board {
         return Err(refuse("no tester is waiting for this board"));

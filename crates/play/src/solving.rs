@@ -25,32 +25,32 @@ use crate::{MAX_SECONDS, MAX_SOLVES};
 const BACKLOG: usize = 2;
 
 #[derive(Clone, Default)]
-pub struct Solves(Arc<Mutex<Table>>);
+pub struct Solves(Arc<Mutex<Seats>>);
 
 #[derive(Default)]
-struct Table {
+struct Seats {
     started: u64,
     /// Whether each running solve has been told to stop.
     running: HashMap<u64, bool>,
 }
 
-/// A place in the table, given up on drop.
+/// The right to run one solve, given up on drop.
 struct Seat {
     solves: Solves,
     id: u64,
 }
 
 impl Solves {
-    fn with<T>(&self, action: impl FnOnce(&mut Table) -> T) -> T {
+    fn with<T>(&self, action: impl FnOnce(&mut Seats) -> T) -> T {
         action(&mut self.0.lock().expect("nothing panics under this lock"))
     }
 
     fn seat(&self) -> Option<Seat> {
-        self.with(|table| {
-            (table.running.len() < MAX_SOLVES).then(|| {
-                table.started += 1;
-                table.running.insert(table.started, false);
-                Seat { solves: self.clone(), id: table.started }
+        self.with(|seats| {
+            (seats.running.len() < MAX_SOLVES).then(|| {
+                seats.started += 1;
+                seats.running.insert(seats.started, false);
+                Seat { solves: self.clone(), id: seats.started }
             })
         })
     }
@@ -58,7 +58,7 @@ impl Solves {
 
 impl Drop for Seat {
     fn drop(&mut self) {
-        self.solves.with(|table| table.running.remove(&self.id));
+        self.solves.with(|seats| seats.running.remove(&self.id));
     }
 }
 
@@ -85,7 +85,7 @@ pub async fn solve(
     let (page, mut events) = mpsc::channel(BACKLOG);
     thread::spawn(move || {
         let _ = page.try_send(json!({ "id": seat.id }));
-        let stop = || page.is_closed() || seat.solves.with(|table| table.running[&seat.id]);
+        let stop = || page.is_closed() || seat.solves.with(|seats| seats.running[&seat.id]);
         // The seat's number seeds the search, so that a second press does not repeat the first.
         let last = search(position, Duration::from_secs_f64(order.seconds), seat.id, &stop, &page);
         // A page that never reads must not keep the seat.
@@ -104,5 +104,5 @@ pub struct Name {
 
 /// Stopping a solve that has just ended is no error.
 pub async fn stop(State(solves): State<Solves>, Json(Name { id }): Json<Name>) {
-    solves.with(|table| table.running.get_mut(&id).map(|stopped| *stopped = true));
+    solves.with(|seats| seats.running.get_mut(&id).map(|stopped| *stopped = true));
 }

@@ -65,8 +65,15 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         None => (generate(arguments.seed)?.board, Some(arguments.seed)),
     };
     let placement = arguments.placement.as_deref().map(read_placement).transpose()?;
-    let session =
-        Session { purpose: Purpose::Play, board, seed, placement, cell: None, plain: false };
+    let session = Session {
+        purpose: Purpose::Play,
+        board,
+        seed,
+        placement,
+        submission: None,
+        cell: None,
+        plain: false,
+    };
     arguments.browser.show(session, |url| {
         console::print(format_args!("{url}\n"))?;
         console::note("Serving the page. Press Ctrl-C to end.");

@@ -4,17 +4,19 @@ use std::fs;
 use std::process::ExitCode;
 
 use anyhow::{Context, bail};
-use bivalent::Cell;
-use bivalent::knights::{Board, Generated, Placement, check, generate};
-use bivalent_judge::process::{Input, Limits, MEGABYTE, Task, Warden, Whole};
+use bivalent::knights::{Board, Fault, Generated, Placement, Rejection, check, generate};
+use bivalent_judge::process::{Ending, Input, Limits, MEGABYTE, Task, Warden, Whole};
 use bivalent_judge::protocol::{Flaw, read_answer};
 use bivalent_pictures::knights::draw;
 use bivalent_pictures::{Format, MAX_CELL, Style};
-use bivalent_play::{Purpose, Session};
+use bivalent_play::{Purpose, Rejected, Session, Submission};
+use bivalent_rules::{Cell, Grid};
 
 use crate::console;
 use crate::drawing::PictureFile;
 use crate::play::Browser;
+
+const QUOTED_LETTERS: usize = 40;
 
 /// Test a knights solver on one seed, as the contest's Java tester does
 #[derive(clap::Args)]
@@ -89,12 +91,18 @@ impl Flags {
         &self,
         purpose: Purpose,
         board: &Board,
-        placement: Option<Placement>,
+        answer: Option<&Answer>,
         hint: &str,
     ) -> anyhow::Result<Option<Placement>> {
         let Style { cell, plain, .. } = self.style;
         let (board, seed) = (board.clone(), Some(self.seed));
-        self.browser.show(Session { purpose, board, seed, placement, cell, plain }, |url| {
+        let placement = answer.map(|answer| answer.legible_knights(&board));
+        let submission = self.exec.as_deref().zip(answer).map(|(solver, answer)| Submission {
+            solver: console::printable(solver),
+            rejected: answer.rejected(&board),
+        });
+        let session = Session { purpose, board, seed, placement, submission, cell, plain };
+        self.browser.show(session, |url| {
             console::note(format_args!("The page is at {url} until you {hint}."));
             Ok(())
         })
@@ -117,17 +125,16 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         console::print(description(&generated))?;
     }
     let board = &generated.board;
-    let mut answer = flags.exec.as_deref().map(|exec| ask_solver(board, exec)).transpose()?;
+    let answer = flags.exec.as_deref().map(|exec| ask_solver(board, exec)).transpose()?;
+    let mut read = answer.as_ref().map(|answer| answer.read(board));
     // An answer that cannot be read ends the test before any manual play.
-    let is_manual = flags.manual && !matches!(answer, Some(Err(_)));
+    let is_manual = flags.manual && !matches!(read, Some(Err(_)));
     if is_manual {
         console::print("Manual play on\n")?;
-        let start = answer.and_then(Result::ok);
-        answer = flags.show(Purpose::Answer, board, start, "press Ready")?.map(Ok);
+        read = flags.show(Purpose::Answer, board, answer.as_ref(), "press Ready")?.map(Ok);
     }
-    let answer = answer.context("no answer was given")?.map_err(|flaw| complaint(board, &flaw));
-    let placement = answer.as_ref().ok().cloned();
-    match answer.and_then(|placement| score(board, &placement)) {
+    let read = read.context("no answer was given")?;
+    match score(board, &read) {
         Ok(knights) => console::print(format_args!("Score = {knights}.0\n"))?,
         Err(reason) => {
             console::print(format_args!("{}\nScore = -1.0\n", console::printable(&reason)))?;
@@ -135,10 +142,10 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     }
     if flags.save {
         let file = PictureFile { path: format!("{}.png", flags.seed).into(), format: Format::Png };
-        file.write(&draw(board, placement.as_ref(), flags.style)?)?;
+        file.write(&draw(board, read.as_ref().ok(), flags.style)?)?;
     }
     if !flags.novis && !is_manual {
-        flags.show(Purpose::Look, board, placement, "close it")?;
+        flags.show(Purpose::Look, board, answer.as_ref(), "close it")?;
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -150,10 +157,63 @@ fn description(Generated { board, density, .. }: &Generated) -> String {
     format!("H = {height}\nW = {width}\nProbability of a pawn = {chance}\n{rows}\n\n")
 }
 
-/// The solver's placement, whose knights may yet attack the wrong number of pieces.
-fn ask_solver(board: &Board, exec: &str) -> anyhow::Result<Result<Placement, Flaw>> {
+/// What a solver printed, and how it ended.
+struct Answer {
+    output: Vec<u8>,
+    ending: Ending,
+}
+
+impl Answer {
+    /// The placement, whose knights may yet attack the wrong number of pieces.
+    fn read(&self, board: &Board) -> Result<Placement, Flaw> {
+        read_answer(board, &self.output)
+    }
+
+    /// The knights that stand within the board, even in an answer that is malformed.
+    fn legible_knights(&self, board: &Board) -> Placement {
+        let text = String::from_utf8_lossy(&self.output).replace("\r\n", "\n");
+        let rows: Vec<Vec<_>> =
+            text.split(['\n', '\r']).skip(1).map(|row| row.chars().collect()).collect();
+        let has_count = !matches!(self.read(board), Err(Flaw::NoCount(_)));
+        let is_knight = |Cell { row, column }| {
+            has_count && rows.get(row).and_then(|row| row.get(column)) == Some(&'K')
+        };
+        Placement::from_grid(Grid::from_fn(board.height(), board.width(), is_knight))
+    }
+
+    /// The official line, with what it leaves unsaid, and the place that it speaks of.
+    fn rejected(&self, board: &Board) -> Option<Rejected> {
+        let read = self.read(board);
+        let line = score(board, &read).err()?;
+        let cause = match (&read, &self.ending) {
+            (Err(_), Ending::Crashed(status)) => format!(" The solver crashed: {status}."),
+            (Err(_), Ending::OutputLimit) => " The solver printed over 1 MB.".to_owned(),
+            (Err(Flaw::NoOutput), _) => " The solver printed nothing.".to_owned(),
+            (Err(Flaw::NoCount(first)), _) => {
+                format!(" The first line is \"{first:.QUOTED_LETTERS$}\", not the number of rows.")
+            }
+            _ => String::new(),
+        };
+        let (row, column) = match read {
+            Err(Flaw::OnPawn(cell) | Flaw::Stray { cell, .. }) => {
+                (Some(cell.row), Some(cell.column))
+            }
+            Err(Flaw::MissingRow(row) | Flaw::WrongWidth { row, .. }) => (Some(row), None),
+            Err(_) => (None, None),
+            Ok(placement) => match check(board, &placement) {
+                Err(Rejection::Faults(faults)) => {
+                    faults.first().map(Fault::cell).map(|cell| (cell.row, cell.column)).unzip()
+                }
+                _ => (None, None),
+            },
+        };
+        Some(Rejected { reason: console::printable(&(line + &cause)), row, column })
+    }
+}
+
+fn ask_solver(board: &Board, exec: &str) -> anyhow::Result<Answer> {
     let mut warden = Warden::start()?;
-    warden.run(&Task {
+    let outcome = warden.run(&Task {
         command: exec.split_whitespace().map(str::to_owned).collect(),
         input: Input::OpenText(board.to_string()),
         whole: Whole::AfterRowsOrJunk,
@@ -161,10 +221,11 @@ fn ask_solver(board: &Board, exec: &str) -> anyhow::Result<Result<Placement, Fla
         max_output_bytes: MEGABYTE,
         shows_errors: true,
     })?;
-    Ok(read_answer(board, &fs::read(warden.output())?))
+    Ok(Answer { output: fs::read(warden.output())?, ending: outcome.ending })
 }
 
-fn score(board: &Board, placement: &Placement) -> Result<usize, String> {
+fn score(board: &Board, read: &Result<Placement, Flaw>) -> Result<usize, String> {
+    let placement = read.as_ref().map_err(|flaw| complaint(board, flaw))?;
     check(board, placement).map_err(|_| "Not all knights attack exactly 2 pieces.".to_owned())
 }
 

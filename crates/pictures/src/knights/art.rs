@@ -12,6 +12,7 @@ const MANE: &str = "M55 25C66 29 71 41 69 57";
 const PAWN: &str = "M44 43A13 13 0 1 1 56 43L62 47Q64 51 59 52H56C56 62 60 69 66 74Q71 77 71 82V84\
     Q71 86 69 86H31Q29 86 29 84V82Q29 77 34 74C40 69 44 62 44 52H41Q36 51 38 47Z";
 
+/// Every piece has a contrast of at least 3 with both grounds, as WCAG 2.1 asks of graphics.
 struct Palette {
     ground: [u32; 2],
     pawn: u32,
@@ -22,14 +23,14 @@ struct Palette {
 
 const LIGHT: Palette = Palette {
     ground: [0xfbf8f1, 0xf1ebde],
-    pawn: 0xaaa292,
-    chains: [0x1f4e8c, 0x0e8a86, 0xd18f0a, 0x7550b5, 0x3d9bd9, 0x5d9130],
+    pawn: 0x878070,
+    chains: [0x1f4e8c, 0x0e8a86, 0xb07500, 0x7550b5, 0x2b86c4, 0x5d9130],
     broken: 0xdc2638,
 };
 
 const DARK: Palette = Palette {
     ground: [0x1d222c, 0x171b23],
-    pawn: 0x596273,
+    pawn: 0x6f7a8e,
     chains: [0x7c9cff, 0x3fd0c0, 0xf2c14e, 0xc39bf7, 0xa5dcff, 0x9bd35f],
     broken: 0xff4d5e,
 };

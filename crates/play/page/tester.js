@@ -1,0 +1,68 @@
+// The page of `bivalent tester`: whose answer it is, what it scored, and whether the run has ended.
+
+import { post, textsOf } from "./api.js";
+import { button, find, notify, write } from "./dom.js";
+
+/** @import { Opening } from "./api.js" */
+/** @import { Game } from "./game.js" */
+
+/**
+ * Why the tester rejected the position that is shown, if that is the solver's answer.
+ * @param {Game} game @param {Opening} opening
+ */
+export const rejection = (game, { view, submission }) =>
+  game.view.placement === view.placement ? (submission?.rejected ?? null) : null;
+
+/** @param {Game} game @param {Opening} opening */
+export function attendTester(game, opening) {
+  const { purpose, instance, seed, submission } = opening;
+  const name = `Seed ${seed}, ${submission?.solver ?? "by hand"}`;
+  const banner = find("submission", HTMLElement);
+  banner.hidden = false;
+  banner.dataset.state = submission?.rejected ? "broken" : "valid";
+  document.title = `${name} · Bivalent`;
+  write("submission-name", name);
+  write("submission-result", result(opening));
+
+  // Without manual play, the tester ends when this connection does.
+  const presence = new EventSource(`api/presence?${instance}`);
+  /** @param {boolean} isStale */
+  const showStale = (isStale) => {
+    find("stale", HTMLElement).hidden = !isStale;
+    document.title = `${isStale ? "Stale: " : ""}${name} · Bivalent`;
+  };
+  presence.onopen = () => showStale(false);
+  presence.onerror = () => showStale(true);
+
+  /** @param {string | null} reason */
+  const lock = (reason) => {
+    game.lock = reason;
+    game.onChange();
+  };
+  button("ready").hidden = purpose !== "answer";
+  button("ready").onclick = async () => {
+    // Locked at once, or a double click would send it again to a server that has ended.
+    lock("the tester already has this answer");
+    presence.onerror = null;
+    try {
+      await post(`ready?${instance}`, textsOf(game.position));
+    } catch {
+      lock(null);
+      showStale(true);
+      return notify("this run of the tester has ended: download the placement to keep it");
+    }
+    presence.close();
+    write("ready", "Sent to the tester");
+    // These need the server, which now ends.
+    for (const id of ["save-png", "save-svg"]) button(id).disabled = true;
+  };
+}
+
+/** @param {Opening} opening */
+function result({ submission, view }) {
+  if (!submission) return "Place knights, then press Ready.";
+  if (!submission.rejected) return `The solver's answer is valid, and scores ${view.score}.`;
+  const { reason, row, column } = submission.rejected;
+  const place = row === null ? "" : ` Marked: row ${row + 1}${column === null ? "" : `, column ${column + 1}`}.`;
+  return `The solver's answer is invalid. ${reason}${place}`;
+}
