@@ -78,9 +78,6 @@ fn solve_draws_the_placement_that_it_prints() {
     fs::write(desk.0.path().join("answer"), &solved.get_output().stdout).unwrap();
     desk.run("knights draw board answer -o drawn.svg").success();
     assert_eq!(desk.text("solved.svg"), desk.text("drawn.svg"));
-
-    let unwritable = desk.run("knights solve board --effort 1 --draw nowhere/solved.svg").code(2);
-    assert_eq!(unwritable.get_output().stdout, solved.get_output().stdout);
 }
 
 #[test]

@@ -19,9 +19,15 @@ const RECORDS: &str = "# a comment\nseed\tp\trecord\tbound\n1\t0.3\t20\t20\n2\t0
 fn report(files: &[(&str, &str)], flags: &str) -> Assert {
     let folder = tempfile::tempdir().unwrap();
     for (name, text) in [("a.jsonl", SAMPLE), ("records.tsv", RECORDS)].iter().chain(files) {
-        fs::write(folder.path().join(name), text).unwrap();
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
     }
-    cargo_bin_cmd!("bivalent").current_dir(&folder).arg("report").args(flags.split(' ')).assert()
+    cargo_bin_cmd!("bivalent")
+        .current_dir(&folder)
+        .arg("report")
+        .args(flags.split_whitespace())
+        .assert()
 }
 
 fn printed(files: &[(&str, &str)], flags: &str) -> String {
@@ -160,6 +166,241 @@ fn the_page_has_a_mark_for_each_case_and_keeps_text_as_text() {
     let page = printed(&[("a.jsonl", &SAMPLE.replace("./a.out", "<script>"))], "a.jsonl --html");
     assert_eq!(page.matches("<figure>").count(), 4);
     assert_eq!(page.matches("a, case 3: time_limit").count(), 4);
-    assert!(page.contains("&lt;script&gt;") && !page.contains("<script") && !page.contains("NaN"));
+    assert!(page.contains("&lt;script&gt;") && !page.contains("<script>") && !page.contains("NaN"));
     report(&[], "--html a.jsonl a.jsonl").code(2);
+}
+
+/// A run of seeds from 1. A negative score is a crash. `more` goes into the header.
+fn run_of(more: Value, scores: &[f64]) -> String {
+    let mut lines = SAMPLE.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    let (mut header, sample) = (lines.next().unwrap(), lines.next().unwrap());
+    header["cases"] = scores.len().into();
+    header.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    let line = |(seed, &score): (usize, &f64)| {
+        let mut result = sample.clone();
+        (result["case"], result["score"]) = (seed.into(), score.into());
+        if score < 0.0 {
+            (result["verdict"], result["reason"]) = ("crashed".into(), "exit status 1".into());
+        }
+        format!("{result}\n")
+    };
+    format!("{header}\n") + &(1..).zip(scores).map(line).collect::<String>()
+}
+
+fn knights(scores: &[f64]) -> String {
+    run_of(json!({}), scores)
+}
+
+fn custom(direction: &str, scores: &[f64]) -> String {
+    run_of(json!({ "version": 2, "problem": "custom", "direction": direction }), scores)
+}
+
+fn column(rows: &Value, field: &str) -> Value {
+    rows.as_array().unwrap().iter().map(|row| row[field].clone()).collect()
+}
+
+fn refusal(files: &[(&str, &str)], flags: &str) -> String {
+    String::from_utf8(report(files, flags).code(2).stdout("").get_output().stderr.clone()).unwrap()
+}
+
+#[test]
+fn cases_are_listed_with_the_worst_loss_first() {
+    let files = [("a", &*knights(&[10.0, 5.0, 8.0])), ("b", &knights(&[10.0, 10.0, -1.0]))];
+    let expected = "\
+Cases, worst loss first
+case  run  score  best     loss  seconds  verdict   reason
+3     a        8     8    0.00%    0.500  accepted
+3     b        -     8  100.00%    0.500  crashed   exit status 1
+2     a        5    10   75.00%    0.500  accepted
+2     b       10    10    0.00%    0.500  accepted
+1     a       10    10    0.00%    0.500  accepted
+";
+    let text = printed(&files, "a b --no-records --cases");
+    assert!(text.contains(expected), "{text}");
+    let rows = &fields(&files, "a b --no-records")["cases"];
+    assert_eq!(column(rows, "loss"), json!([0.0, 1.0, 0.75, 0.0, 0.0, 0.0]));
+    assert_eq!(column(rows, "score"), json!([8, null, 5, 10, 10, 10]));
+    assert_eq!(rows[1]["repeat"], "bivalent judge knights --seeds 3 --keep failure -- ./a.out");
+}
+
+#[test]
+fn the_csv_has_a_row_for_each_run_and_case_and_no_formula() {
+    let run = knights(&[4.0, -1.0]).replace("exit status 1", " =1+1,\\\"x\\\"");
+    let run = run.replace("\"case\":1", "\"data\":{\"k\":\"@x\"},\"case\":-1");
+    let text = printed(&[("+a", &run)], "+a --no-records --csv");
+    let rows: Vec<_> = csv::Reader::from_reader(text.as_bytes()).into_records().flatten().collect();
+    let picked = |row: usize| [0, 1, 2, 3, 13, 15].map(|column| &rows[row][column]);
+    assert_eq!(picked(0), ["2", "'+a", "crashed", "", "' =1+1,\"x\"", ""]);
+    assert_eq!(picked(1), ["-1", "'+a", "accepted", "4", "", "'@x"]);
+    assert_eq!(rows.len(), 2);
+}
+
+#[test]
+fn no_output_holds_a_right_to_left_override() {
+    let run = SAMPLE.replace("a.out", "a\u{202e}").replace("not done", "not\u{202e}");
+    let run =
+        run.replace("\"case\":1", "\"data\":{\"k\u{202e}\":\"v\u{202e}\"},\"case\":\"c\u{202e}\"");
+    let files = [("r\u{202e}", &*run)];
+    for flags in ["--cases --by k\u{202e}", "--csv", "--json", "--html --by k\u{202e}"] {
+        let text = printed(&files, &format!("r\u{202e} a.jsonl {flags}"));
+        assert!(!text.contains('\u{202e}') && text.contains("202e"), "{flags}");
+    }
+    assert_eq!(fields(&files, "r\u{202e}")["runs"][0]["name"], "r\u{202e}");
+}
+
+#[test]
+fn a_folder_gives_its_runs_and_names_what_it_leaves_out() {
+    let files = [
+        ("bivalent-runs/1.jsonl", &*SAMPLE.replace("knights", "trees")),
+        ("bivalent-runs/2.JSONL", SAMPLE),
+        ("bivalent-runs/3.jsonl", SAMPLE),
+        ("bivalent-runs/log.jsonl", "{}"),
+        ("empty/notes.txt", ""),
+    ];
+    for flags in ["", "bivalent-runs"] {
+        let names = column(&fields(&files, flags)["runs"], "name");
+        assert_eq!(
+            names.to_string().replace("\\\\", "/"),
+            r#"["bivalent-runs/2.JSONL","bivalent-runs/3"]"#
+        );
+        let said = report(&files, flags).get_output().stderr.clone();
+        let said = String::from_utf8(said).unwrap();
+        assert!(said.contains("log.jsonl.") && said.contains("1.\n"), "{said}");
+    }
+    assert!(refusal(&files, "empty").contains("empty holds no run file"));
+    assert!(refusal(&[], "").contains("no folder bivalent-runs"));
+}
+
+#[test]
+fn three_runs_are_ranked_and_the_lead_is_weighed() {
+    let run = |scores| custom("maximize", scores);
+    let files = [
+        ("low", &*run(&[1.0, 1.0, 1.0])),
+        ("top", &run(&[10.0, 10.0, 10.0])),
+        ("steady", &run(&[8.0, 8.0, 7.0])),
+        ("lucky", &run(&[10.0, 10.0, 4.0])),
+        ("short", &run(&[9.0])),
+    ];
+    // Gains of 0.2, 0.2 and 0.3: a mean of 0.2333, and a margin of 4.303 / 30.
+    let text = printed(&files, "low steady top");
+    let sure =
+        "top leads steady by 233,333 (95%: +89,912 to +376,755), which is unlikely to be chance.";
+    assert!(text.contains(sure), "{text}");
+    let ranking = &fields(&files, "low lucky top steady")["ranking"];
+    assert_eq!(column(&ranking["places"], "run"), json!(["top", "lucky", "steady", "low"]));
+    assert_eq!(ranking["may_be_chance"], true);
+    // By its own mean, the run of one case would be ahead of lucky.
+    let ranking = &fields(&files, "short lucky top")["ranking"];
+    assert_eq!(column(&ranking["places"], "run"), json!(["lucky", "top", "short"]));
+    assert_eq!(column(&ranking["places"], "rank"), json!([1, 1, 3]));
+    assert_eq!(fields(&files, "low top")["ranking"], Value::Null);
+}
+
+#[test]
+fn a_custom_run_is_scored_in_its_direction_and_a_failure_never_wins() {
+    // The judge stores a tool's 0 or -1 as a failure, whose number has no meaning.
+    let invalid =
+        |direction| custom(direction, &[5.0, -1.0, -2.0]).replace("\"score\":-2.0", "\"score\":0");
+    for (direction, scores, wins) in
+        [("minimize", [1_000_000, 166_667], 0), ("maximize", [833_333, 333_333], 1)]
+    {
+        let files = [("a", &*custom(direction, &[2.5, 4.0, 4.0])), ("b", &invalid(direction))];
+        let report = fields(&files, "a b");
+        assert_eq!([0, 1].map(|run| rounded(&report["runs"][run]["score"])), scores);
+        assert_eq!(report["comparisons"][0]["wins"], wins);
+        assert_eq!((&report["runs"][0]["total"], &report["notes"]), (&json!(10.5), &json!([])));
+    }
+    let files = [
+        ("a", &*custom("minimize", &[0.0, 0.0])),
+        ("b", &custom("minimize", &[0.0, 3.0])),
+        ("c", &custom("maximize", &[1.0])),
+    ];
+    assert_eq!(column(&fields(&files, "a b")["runs"], "score"), json!([1e6, 5e5]));
+    assert!(refusal(&files, "a c").contains("one minimizes and one maximizes"));
+    assert!(refusal(&files, "a --records records.tsv").contains("only knights has records"));
+}
+
+#[test]
+fn cases_are_grouped_by_what_the_solver_printed() {
+    let with_data = |values: &[Value]| {
+        (1..).zip(values).fold(
+            custom("maximize", &vec![1.0; values.len() + 1]),
+            |run, (seed, value)| {
+                run.replace(
+                    &format!("\"case\":{seed},"),
+                    &format!("\"case\":{seed},\"data\":{{\"n\":{value}}},"),
+                )
+            },
+        )
+    };
+    let files = [
+        ("few", &*with_data(&[json!(10), json!(9), json!("big"), json!(10)])),
+        ("crashed", &custom("maximize", &[-1.0, -1.0])),
+        ("many", &with_data(&Vec::from_iter((1..=15).map(Value::from)))),
+    ];
+    let report = fields(&files, "few crashed --by n");
+    let bands = |run: usize| &report["runs"][run]["by"]["n"];
+    assert_eq!(column(bands(0), "band"), json!(["9", "10", "big", "(none)"]));
+    assert_eq!(column(bands(0), "cases"), json!([1, 2, 1, 1]));
+    assert_eq!(column(bands(1), "band"), json!(["9", "10"]));
+    let bands = &fields(&files, "many --by n")["runs"][0]["by"]["n"];
+    assert_eq!(
+        column(bands, "band"),
+        json!(["1 to 3", "4 to 6", "7 to 9", "10 to 12", "13 to 15", "(none)"])
+    );
+    assert!(refusal(&files, "few --by m").contains("can be grouped by n, size"));
+}
+
+#[test]
+fn sharded_runs_keep_the_digits_of_their_names() {
+    let shard = |index| run_of(json!({ "shard": format!("{index}/2") }), &[]);
+    let (first, second) = (&*shard(1), &*shard(2));
+    for (one, other, name) in [("v1-1", "v1-2", "v1"), ("v2_01", "v2_02", "v2"), ("p1", "p10", "p")]
+    {
+        let report = fields(&[(one, first), (other, second)], &format!("{one} {other}"));
+        assert_eq!(column(&report["runs"], "name"), json!([name]));
+    }
+}
+
+#[test]
+fn long_names_are_cut_to_what_tells_them_apart() {
+    let name =
+        |number| format!("experiments/annealing-with-restarts-t{number}-on-the-large-machine");
+    let names: Vec<_> = (1..=8).map(name).collect();
+    let files: Vec<_> = names.iter().map(|name| (&**name, SAMPLE)).collect();
+    let text = printed(&files, &names.join(" "));
+    assert!(text.contains("\n…t8…  ") && text.contains(&name(8)), "{text}");
+    assert!(text.lines().all(|line| line.chars().count() <= 120), "{text}");
+}
+
+#[test]
+fn what_says_nothing_is_left_out() {
+    let stopped = run_of(json!({ "fail_fast": true, "cases": 3 }), &[-1.0]);
+    let text = printed(&[("stopped", &stopped)], "a.jsonl stopped");
+    assert!(text.contains("score change"), "{text}");
+    for noise in ["95%", "Unfinished", "Left out"] {
+        assert!(!text.contains(noise), "{text}");
+    }
+    let interrupted = run_of(json!({ "fail_fast": true, "cases": 3 }), &[1.0]);
+    assert!(printed(&[("cut", &interrupted)], "cut").contains("Unfinished"));
+}
+
+#[test]
+fn the_pages_path_is_refused_before_any_run_is_read() {
+    assert!(
+        refusal(&[], "missing.jsonl --html nowhere/page.html")
+            .contains("cannot write nowhere/page.html")
+    );
+}
+
+#[test]
+fn the_page_grows_by_under_forty_bytes_a_result() {
+    let size = |runs: usize| {
+        let scores: Vec<_> =
+            (0..1000).map(|seed| if seed % 2 == 0 { -1.0 } else { 1234.0 }).collect();
+        let files = [("r", &*knights(&scores))];
+        printed(&files, &format!("{} --html", "r ".repeat(runs))).len()
+    };
+    // At that rate, 100 runs of 2,000 cases leave 2 MB of the 10 for plots and reasons.
+    assert!(size(8) - size(4) < 40 * 4000);
 }

@@ -40,18 +40,20 @@ export function launchFirefox() {
   return firefox.launch({ channel: "moz-firefox", executablePath, firefoxUserPrefs });
 }
 
+/** Firefox ESR cannot emulate these. */
+export const UNEMULATED = { colorScheme: null, reducedMotion: null, forcedColors: null, contrast: null };
 export const PHONE = { viewport: { width: 390, height: 700 } };
 
 export const bivalent = (...words) => execFileSync(BIVALENT, words, { encoding: "utf8" });
 
 /** Runs `bivalent WORDS` in a folder that holds `files`, and opens its page. `test.after` gets the clean-up. */
 export async function visit(test, browser, words, { files = {}, ...options } = {}) {
+  const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
   const folder = mkdtempSync(join(tmpdir(), "bivalent-page-"));
   for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
   const server = spawn(BIVALENT, words, { cwd: folder });
   const printed = { stdout: "", stderr: "" };
   const ended = once(server, "close").then(([status]) => ({ status, ...printed }));
-  const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
   const problems = [];
   test.after(async () => {
     await context.close();
@@ -139,10 +141,12 @@ function helpers(page) {
       const [file] = await Promise.all([page.waitForEvent("download"), page.click(`#${id}`)]);
       return { name: file.suggestedFilename(), path: await file.path(), bytes: readFileSync(await file.path()) };
     },
-    async shoot(name, fullPage = true) {
-      if (!process.env.SCREENSHOTS) return;
-      await page.waitForTimeout(300);
-      await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), fullPage });
-    },
+    shoot: (name, fullPage) => shoot(page, name, fullPage),
   };
+}
+
+export async function shoot(page, name, fullPage = true) {
+  if (!process.env.SCREENSHOTS) return;
+  await page.waitForTimeout(300);
+  await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), fullPage });
 }

@@ -8,7 +8,7 @@ use bivalent::knights::{Board, Fault, Generated, Placement, Rejection, check, ge
 use bivalent_judge::process::{Ending, Input, Limits, MEGABYTE, Task, Warden, Whole};
 use bivalent_judge::protocol::{Flaw, read_answer};
 use bivalent_pictures::knights::draw;
-use bivalent_pictures::{Format, MAX_CELL, Style};
+use bivalent_pictures::{MAX_CELL, Style};
 use bivalent_play::{Purpose, Rejected, Session, Submission};
 use bivalent_rules::{Cell, Grid};
 
@@ -121,6 +121,8 @@ fn cell_pixels(text: &str) -> anyhow::Result<Option<usize>> {
 pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let flags = Flags::read(arguments.words)?;
     let generated = generate(flags.seed)?;
+    let picture =
+        flags.save.then(|| PictureFile::new(format!("{}.png", flags.seed).into())).transpose()?;
     if flags.debug {
         console::print(description(&generated))?;
     }
@@ -140,8 +142,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
             console::print(format_args!("{}\nScore = -1.0\n", console::printable(&reason)))?;
         }
     }
-    if flags.save {
-        let file = PictureFile { path: format!("{}.png", flags.seed).into(), format: Format::Png };
+    if let Some(file) = picture {
         file.write(&draw(board, read.as_ref().ok(), flags.style)?)?;
     }
     if !flags.novis && !is_manual {

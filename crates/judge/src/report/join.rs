@@ -1,23 +1,40 @@
 //! From the parts in run files to runs: one for each program, its shards put together.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
 
 use super::listed;
-use crate::run::{CaseName, Judged, Problem, Setup};
+use crate::run::{CaseName, Direction, Header, Judged, Problem, Verdict};
 use crate::run_file::Part;
 
 /// One program's results.
 #[allow(missing_docs)]
 pub struct Run {
     pub name: String,
-    pub problem: Problem,
-    pub command: Vec<String>,
+    /// That of its first part.
+    pub header: Arc<Header>,
     /// Its file, if it is one of many.
     pub program: Option<String>,
     pub results: BTreeMap<CaseName, Judged>,
     pub missing_shards: Vec<usize>,
     /// How many cases its parts were to run, and did not.
     pub missing_cases: usize,
+}
+
+impl Run {
+    /// What two runs must share to be compared.
+    pub fn goal(&self) -> (Problem, Direction) {
+        (self.header.setup.problem, self.header.setup.scoring.direction)
+    }
+
+    /// Whether the judge left its other cases out on purpose, since it had failed.
+    pub fn was_stopped(&self) -> bool {
+        self.results.values().any(|result| match result.verdict {
+            Verdict::Accepted => false,
+            Verdict::CompileError => true,
+            _ => self.header.fail_fast,
+        })
+    }
 }
 
 struct Group {
@@ -35,7 +52,7 @@ impl Group {
             && first.setup == header.setup
     }
 
-    /// What the names of the parts' files begin with: `part` for `part-1` to `part-12`.
+    /// What the names of the parts' files begin with: `v2` for `v2-1` to `v2-12`.
     fn name(&self) -> String {
         let first = self.names[0].as_str();
         if self.names.iter().all(|name| name == first) {
@@ -45,7 +62,12 @@ impl Group {
         while !self.names.iter().all(|name| name.starts_with(prefix)) {
             prefix = &prefix[..prefix.char_indices().last().map_or(0, |(at, _)| at)];
         }
-        let stem = prefix.trim_end_matches(|letter: char| !letter.is_alphabetic());
+        let is_digit = |letter: char| letter.is_ascii_digit();
+        // Digits that go on in some name are the start of a shard's number.
+        if self.names.iter().any(|name| name[prefix.len()..].starts_with(is_digit)) {
+            prefix = prefix.trim_end_matches(is_digit);
+        }
+        let stem = prefix.trim_end_matches(|letter: char| !letter.is_alphanumeric());
         if stem.is_empty() { first } else { stem }.to_owned()
     }
 }
@@ -78,7 +100,7 @@ fn why_apart(earlier: &Group, group: &Group) -> Option<String> {
 }
 
 fn runs(group: Group, is_alone: bool, notes: &mut Vec<String>) -> Vec<Run> {
-    let (name, first) = (group.name(), group.parts[0].header.clone());
+    let (name, first) = (group.name(), Arc::new(group.parts[0].header.clone()));
     let count = first.shard.count;
     let missing_shards: Vec<_> =
         (1..=count).filter(|index| !group.shards.contains(index)).collect();
@@ -98,8 +120,7 @@ fn runs(group: Group, is_alone: bool, notes: &mut Vec<String>) -> Vec<Run> {
         notes.push(format!("{name} has cases twice, and the last counts: {}.", listed(repeated)));
     }
 
-    let Setup { problem, command, each, .. } = first.setup;
-    let mut programs: Vec<_> = each.into_iter().map(Some).collect();
+    let mut programs: Vec<_> = first.setup.each.iter().cloned().map(Some).collect();
     if programs.is_empty() {
         programs.push(None);
     }
@@ -112,15 +133,7 @@ fn runs(group: Group, is_alone: bool, notes: &mut Vec<String>) -> Vec<Run> {
         };
         let (missing_shards, missing_cases) =
             (missing_shards.clone(), planned.saturating_sub(results.len()));
-        Run {
-            name,
-            problem,
-            command: command.clone(),
-            program,
-            results,
-            missing_shards,
-            missing_cases,
-        }
+        Run { name, header: first.clone(), program, results, missing_shards, missing_cases }
     };
     programs.into_iter().map(run).collect()
 }

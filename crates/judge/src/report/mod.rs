@@ -1,47 +1,51 @@
 //! Scores and comparisons of runs. The fields are those of `report --json`, which
-//! `docs/judging.md` describes.
+//! `docs/reports.md` describes.
 
 #![allow(missing_docs)]
 
 mod bands;
+mod cases;
 mod join;
+mod ranking;
+mod scorer;
 mod statistics;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use anyhow::{Context, ensure};
 use serde::Serialize;
 
 use crate::records::{Record, Records};
-use crate::run::{CaseName, Judged, Problem, Verdict};
-pub use bands::By;
+use crate::run::{CaseName, Direction, Judged, Problem, Verdict, whole_if_possible};
+pub use bands::Grouping;
+pub use cases::CaseRow;
 pub use join::{Run, join};
+pub use ranking::Ranking;
+pub use scorer::Against;
+use scorer::{Scorer, raw};
 
 /// The contest's score for the best result on every case.
 pub const FULL_SCORE: f64 = 1_000_000.0;
 const VERSION: u32 = 1;
 const ITEMS_LISTED: usize = 10;
 
-/// What a score is relative to.
-#[derive(Clone, Copy, PartialEq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Against {
-    /// The best of the runs and the records, as in the contest.
-    Best,
-    /// The records alone, so that a beaten record counts for more than 1.
-    Records,
-}
-
 #[derive(Serialize)]
 pub struct Report<'a> {
     pub version: u32,
     pub problem: Problem,
+    pub direction: Direction,
     pub against: Against,
     pub runs: Vec<Summary<'a>>,
     /// Each later run against the first.
     pub comparisons: Vec<Comparison<'a>>,
+    pub ranking: Option<Ranking<'a>>,
     pub notes: Vec<String>,
+    #[serde(skip)]
+    pub groupings: Vec<Grouping<'a>>,
+    #[serde(skip)]
+    scorer: Scorer<'a>,
 }
 
 #[derive(Serialize)]
@@ -53,15 +57,17 @@ pub struct Summary<'a> {
     pub missing_shards: &'a [usize],
     pub missing_cases: usize,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub by: BTreeMap<By, Vec<Band>>,
-    /// Each result, with its share of the full score.
+    pub by: BTreeMap<String, Vec<Band>>,
     #[serde(skip)]
-    pub points: Vec<(&'a Judged, Option<f64>)>,
+    pub run: &'a Run,
 }
 
 #[derive(Serialize)]
 pub struct Band {
     pub band: String,
+    /// Where it stands among its grouping's.
+    #[serde(skip)]
+    pub index: usize,
     #[serde(flatten)]
     pub tally: Tally,
 }
@@ -72,7 +78,8 @@ pub struct Tally {
     pub accepted: usize,
     pub score: Option<f64>,
     /// The sum of the accepted raw scores.
-    pub total: i64,
+    #[serde(serialize_with = "whole_if_possible")]
+    pub total: f64,
     pub verdicts: BTreeMap<Verdict, usize>,
     pub records_matched: usize,
     pub records_beaten: usize,
@@ -98,89 +105,55 @@ pub struct Comparison<'a> {
     pub only_in_baseline: Vec<&'a CaseName>,
 }
 
-/// Turns raw scores into the contest's.
-struct Scorer<'a> {
-    records: &'a Records,
-    against: Against,
-    best_of_runs: HashMap<&'a CaseName, i64>,
-}
-
 impl<'a> Scorer<'a> {
-    fn new(runs: &[&'a Run], records: &'a Records, against: Against) -> Self {
-        let mut best_of_runs = HashMap::new();
-        for result in runs.iter().flat_map(|run| run.results.values()) {
-            let best = best_of_runs.entry(&result.case).or_insert(0);
-            *best = raw(result).max(*best);
-        }
-        Self { records, against, best_of_runs }
-    }
-
-    fn record(&self, case: &CaseName) -> Option<&'a Record> {
-        match case {
-            CaseName::Seed(seed) => self.records.get(*seed),
-            CaseName::File(_) => None,
-        }
-    }
-
-    /// The square of the relative score, unless there is nothing to relate it to.
-    fn share(&self, result: &Judged) -> Option<f64> {
-        let record = self.record(&result.case).map(|record| i64::from(record.knights));
-        let best = match (&result.case, self.against) {
-            (CaseName::File(_), _) => 1,
-            (case, Against::Best) => self.best_of_runs[case].max(record.unwrap_or(0)),
-            (_, Against::Records) => record?,
-        };
-        Some(match raw(result) {
-            ..0 => 0.0,
-            _ if best == 0 => 1.0,
-            score => (score as f64 / best as f64).powi(2),
-        })
-    }
-
-    fn tally<'b>(&self, results: impl Iterator<Item = &'b Judged>) -> Tally {
+    fn tally(&self, results: impl Iterator<Item = &'a Judged>) -> Tally {
         let (mut tally, mut shares) = (Tally::default(), Vec::new());
         let worse = |a: Option<f64>, b: Option<f64>| a.into_iter().chain(b).reduce(f64::max);
         for result in results {
             shares.extend(self.share(result));
             tally.cases += 1;
             tally.accepted += usize::from(result.is_accepted());
-            tally.total = tally.total.saturating_add(raw(result).max(0));
+            tally.total += raw(result).unwrap_or(0.0);
             *tally.verdicts.entry(result.verdict).or_default() += 1;
             tally.worst_seconds = worse(tally.worst_seconds, Some(result.seconds));
             tally.worst_memory_mb = worse(tally.worst_memory_mb, result.peak_memory_mb);
             if let Some(Record { knights, bound, .. }) = self.record(&result.case) {
-                tally.records_matched += usize::from(raw(result) == i64::from(*knights));
-                tally.records_beaten += usize::from(raw(result) > i64::from(*knights));
-                tally.optimal += usize::from(Some(raw(result)) == bound.map(i64::from));
+                tally.records_matched += usize::from(raw(result) == Some(f64::from(*knights)));
+                tally.records_beaten += usize::from(raw(result) > Some(f64::from(*knights)));
+                tally.optimal +=
+                    usize::from(bound.is_some() && raw(result) == bound.map(f64::from));
             }
         }
         Tally { score: statistics::mean(&shares).map(|share| share * FULL_SCORE), ..tally }
     }
 
-    fn summary(&self, run: &'a Run, by: &[By]) -> Summary<'a> {
-        let bands = |by: By| {
-            let bands = by.split(run.results.values()).into_iter();
-            bands
-                .map(|(band, results)| Band { band, tally: self.tally(results.into_iter()) })
-                .collect()
+    fn summary(&self, run: &'a Run, groupings: &[Grouping<'a>]) -> Summary<'a> {
+        let bands = |grouping: &Grouping<'a>| {
+            let band = |(index, results): (usize, Vec<_>)| Band {
+                band: grouping.bands[index].clone(),
+                index,
+                tally: self.tally(results.into_iter()),
+            };
+            (grouping.name.clone(), grouping.split(run).into_iter().map(band).collect())
         };
         Summary {
             name: &run.name,
-            command: &run.command,
+            command: &run.header.setup.command,
             tally: self.tally(run.results.values()),
             missing_shards: &run.missing_shards,
             missing_cases: run.missing_cases,
-            by: by.iter().map(|&by| (by, bands(by))).collect(),
-            points: run.results.values().map(|result| (result, self.share(result))).collect(),
+            by: groupings.iter().map(bands).collect(),
+            run,
         }
     }
 
-    fn compare(&self, run: &'a Run, baseline: &'a Run) -> Comparison<'a> {
+    fn comparison(&self, run: &'a Run, baseline: &'a Run) -> Comparison<'a> {
         let pair = |result| Some((result, counterpart(result, baseline)?));
         let pairs: Vec<_> = run.results.values().filter_map(pair).collect();
-        let wins = pairs.iter().filter(|(new, old)| raw(new) > raw(old)).count();
-        let losses = pairs.iter().filter(|(new, old)| raw(new) < raw(old)).count();
-        let gain = |&(new, old): &(&Judged, &Judged)| {
+        let count =
+            |order| pairs.iter().filter(|(new, old)| self.compare(new, old) == order).count();
+        let (wins, losses) = (count(Ordering::Greater), count(Ordering::Less));
+        let gain = |&(new, old): &(&'a Judged, &'a Judged)| {
             Some((self.share(new)? - self.share(old)?) * FULL_SCORE)
         };
         let gains: Vec<_> = pairs.iter().filter_map(gain).collect();
@@ -202,28 +175,6 @@ impl<'a> Scorer<'a> {
             only_in_baseline: only_in(baseline, run),
         }
     }
-
-    fn notes(&self) -> impl Iterator<Item = String> {
-        let seeds = self.best_of_runs.keys().filter(|case| matches!(case, CaseName::Seed(_)));
-        let unrecorded: BTreeSet<_> =
-            seeds.clone().filter(|seed| self.record(seed).is_none()).collect();
-        let is_over = |seed: &&&CaseName| {
-            let bound = self.record(seed).and_then(|record| record.bound);
-            bound.is_some_and(|bound| self.best_of_runs[**seed] > bound.into())
-        };
-        let fate = match self.against {
-            Against::Best => "Seeds without a record are scored against the runs alone",
-            Against::Records => "Seeds without a record are left out of the score",
-        };
-        let over = ("Seeds with a score over the records' bound", seeds.filter(is_over).collect());
-        let notes = [(fate, unrecorded), over].into_iter().filter(|(_, seeds)| !seeds.is_empty());
-        notes.map(|(what, seeds)| format!("{what}: {}.", listed(seeds)))
-    }
-}
-
-/// The raw score, with every failure below every success.
-fn raw(result: &Judged) -> i64 {
-    if result.is_accepted() { result.score as i64 } else { -1 }
 }
 
 /// The other run's result for the same input. Two files may share a name and differ.
@@ -236,32 +187,42 @@ impl<'a> Report<'a> {
         runs: &[&'a Run],
         records: &'a Records,
         against: Against,
-        by: &[By],
+        by: &[String],
     ) -> anyhow::Result<Self> {
         let (&first, later) = runs.split_first().context("there are no runs")?;
-        let problem = first.problem;
+        let (problem, direction) = first.goal();
         for run in later {
-            ensure!(
-                run.problem == problem,
-                "{} and {} are of different problems",
-                first.name,
-                run.name
-            );
+            let names = format!("{} and {}", first.name, run.name);
+            ensure!(run.goal().0 == problem, "{names} are of different problems");
+            ensure!(run.goal().1 == direction, "of {names}, one minimizes and one maximizes");
+        }
+        ensure!(problem != Problem::Custom || against == Against::Best, "only knights has records");
+        let mut groupings = Vec::<Grouping>::new();
+        for name in by {
+            let grouping = Grouping::new(name, runs)?;
+            if groupings.iter().all(|earlier| earlier.name != grouping.name) {
+                groupings.push(grouping);
+            }
         }
         let scorer = Scorer::new(runs, records, against);
-        let unfinished = runs.iter().filter(|run| run.missing_cases > 0).map(|run| {
-            let (ran, missing) = (run.results.len(), run.missing_cases);
-            format!("{} ({ran} of {} cases)", run.name, ran + missing)
-        });
+        let unfinished =
+            runs.iter().filter(|run| run.missing_cases > 0 && !run.was_stopped()).map(|run| {
+                let (ran, missing) = (run.results.len(), run.missing_cases);
+                format!("{} ({ran} of {} cases)", run.name, ran + missing)
+            });
         let unfinished = Some(listed(unfinished)).filter(|runs| !runs.is_empty());
         let unfinished = unfinished.into_iter().map(|runs| format!("Unfinished: {runs}."));
         Ok(Self {
             version: VERSION,
             problem,
+            direction,
             against,
-            runs: runs.iter().map(|run| scorer.summary(run, by)).collect(),
-            comparisons: later.iter().map(|run| scorer.compare(run, first)).collect(),
+            runs: runs.iter().map(|run| scorer.summary(run, &groupings)).collect(),
+            comparisons: later.iter().map(|run| scorer.comparison(run, first)).collect(),
+            ranking: Ranking::new(runs, &scorer),
             notes: unfinished.chain(scorer.notes()).collect(),
+            groupings,
+            scorer,
         })
     }
 }

@@ -7,8 +7,7 @@ use bivalent_rules::{Cell, Grid};
 pub(super) const HUES: u8 = 6;
 
 /// Rows down and columns right.
-pub(super) const MOVES: [(isize, isize); 8] =
-    [(-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1)];
+pub(super) const MOVES: [(isize, isize); 8] = Board::KNIGHT_MOVES;
 
 /// What a cell shows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -1,13 +1,18 @@
-//! A report as one page, with no script and nothing to fetch.
+//! A report as one page, with nothing to fetch.
 
-use bivalent_judge::report::{By, Report};
-use bivalent_judge::run::{Judged, Problem};
+use bivalent_judge::report::{CaseRow, Report};
+use bivalent_judge::run::{Direction, Problem};
+use bivalent_play::{REPORT_SCRIPT, REPORT_STYLE};
 
+use super::case_data;
 use super::plot::{self, Plot, Point};
-use super::tables::{self, Align, Field, Table};
+use super::tables::{Align, Field, Layout, Table, telling};
 use crate::console::printable;
 
-const STYLE: &str = include_str!("style.css");
+/// A longer table, or legend, starts folded.
+const MOST_OPEN_ROWS: usize = 20;
+/// More marks than this would hide each other, and make the page heavy.
+const MOST_MARKS: usize = 2000;
 
 /// Text that stays text, in an element or an attribute.
 pub fn escaped(text: &str) -> String {
@@ -16,84 +21,164 @@ pub fn escaped(text: &str) -> String {
 }
 
 pub fn page(report: &Report) -> String {
-    let mut tables = tables::tables(report).into_iter().map(table);
-    let overview: String = tables.by_ref().take(1 + report.comparisons.len().min(1)).collect();
-    let bands: String = tables.collect();
-    let note = |note: &String| format!("<p class=\"note\">{}</p>\n", escaped(note));
-    let notes: String = tables::notes(report).iter().map(note).collect();
-    let (legend, plots, problem) = (legend(report), plots(report), report.problem);
+    let (layout, cases, problem) = (Layout::new(report), report.cases(), report.problem);
+    let paragraph = |class, text: &str| format!("<p class=\"{class}\">{}</p>\n", escaped(text));
+    let lead = layout.lead().map(|lead| paragraph("lead", &lead)).unwrap_or_default();
+    let runs = table(layout.runs(), true);
+    let folding = |one: Table| {
+        let is_open = one.rows.len() <= MOST_OPEN_ROWS;
+        table(one, is_open)
+    };
+    let comparisons = layout.comparisons().map(folding).unwrap_or_default();
+    let bands: String = layout.bands().map(folding).collect();
+    let notes: String = layout.notes().iter().map(|note| paragraph("note", note)).collect();
+    let (legend, plots) = (legend(&layout), plots(&layout, &cases));
+    let (case_table, data) = (case_table(report), case_data::packed(&layout.labels, &cases));
     format!(
         "<!doctype html>
 <html lang=\"en\">
 <meta charset=\"utf-8\">
 <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">
 <title>Bivalent report: {problem}</title>
-<style>\n{STYLE}</style>
+<link rel=\"icon\" href=\"data:,\">
+<style>\n{REPORT_STYLE}</style>
 <h1>Bivalent report</h1>
-{overview}{notes}<h2>Case by case</h2>
-<ul class=\"legend\">\n{legend}</ul>
+{lead}{runs}{comparisons}{notes}{case_table}{legend}<h2>Plots</h2>
 <div class=\"plots\">\n{plots}</div>
-{bands}</html>
+{bands}<script type=\"application/json\" id=\"data\">{data}</script>
+<script type=\"module\">\n{REPORT_SCRIPT}</script>
+</html>
 "
     )
 }
 
-fn table(Table { title, rows }: Table) -> String {
-    let cell = |tag, field: &Field, text: &str| {
-        let class = if field.align == Align::Right { " class=\"number\"" } else { "" };
-        format!("<{tag}{class}>{}</{tag}>", escaped(text))
-    };
-    let headings = rows.first().into_iter().flatten().map(|field| cell("th", field, field.heading));
-    let line = |row: &Vec<Field>| row.iter().map(|field| cell("td", field, &field.text)).collect();
-    let lines = [headings.collect::<String>()].into_iter().chain(rows.iter().map(line));
-    let body: String = lines.map(|cells| format!("<tr>{cells}</tr>\n")).collect();
-    format!("<h2>{}</h2>\n<div class=\"table\"><table>\n{body}</table></div>\n", escaped(&title))
+fn section(title: &str, is_open: bool, content: &str) -> String {
+    let (title, open) = (escaped(title), if is_open { " open" } else { "" });
+    format!("<details{open}><summary><h2>{title}</h2></summary>\n{content}</details>\n")
 }
 
-fn legend(report: &Report) -> String {
+fn table(Table { title, rows }: Table, is_open: bool) -> String {
+    let rows = telling(&rows);
+    let class = |field: &Field| match (field.align, field.heading.as_str()) {
+        (Align::Right, _) => " class=number",
+        (Align::Left, "run") => " class=run",
+        (Align::Left, _) => "",
+    };
+    let heading = |field: &&Field| {
+        format!("<th{}>{}<small>{}</small>", class(field), escaped(&field.heading), field.meaning)
+    };
+    let cell = |field: &&Field| format!("<td{}>{}", class(field), escaped(field.shown()));
+    let headings: String = rows.first().into_iter().flatten().map(heading).collect();
+    let line = |row: &Vec<&Field>| format!("<tr>{}\n", row.iter().map(cell).collect::<String>());
+    let body: String = rows.iter().map(line).collect();
+    let content =
+        format!("<div class=table><table><thead><tr>{headings}<tbody>\n{body}</table></div>\n");
+    section(&title, is_open, &content)
+}
+
+/// The frame that the script fills. A heading's `data-key` names a field of the script's rows.
+fn case_table(report: &Report) -> String {
+    let (score, best, loss) = match (report.problem, report.direction) {
+        (Problem::Knights, _) => {
+            ("knights placed", "the record or best run", "1 − (score / best)²")
+        }
+        (_, Direction::Maximize) => ("raw; higher is better", "of the runs", "1 − score / best"),
+        (_, Direction::Minimize) => ("raw; lower is better", "of the runs", "1 − best / score"),
+    };
+    let size = if report.problem == Problem::Custom { "bytes of input" } else { "cells" };
+    let mut columns =
+        vec![("case", "seed or file"), ("run", ""), ("verdict", "a failure's reason is below it")];
+    if report.problem != Problem::Trees {
+        columns.extend([("loss", loss), ("score", score), ("best", best)]);
+    }
+    columns.extend([("seconds", "wall clock"), ("size", size)]);
+    let heading = |(key, meaning): &(&str, &str)| {
+        format!("<th data-key={key}><button type=button>{key}</button><small>{meaning}</small>")
+    };
+    let headings: String = columns.iter().map(heading).collect();
+    let content = format!(
+        "<noscript><p class=note>This table needs JavaScript. <code>bivalent report --cases</code> prints it.</p></noscript>
+<div class=filters>
+<label>Find <input id=find type=search placeholder=\"case or reason\"></label>
+<label>Run <select id=run><option value=\"\">all</select></label>
+<label>Verdict <select id=verdict><option value=\"\">all<option value=failed>any failure</select></label>
+</div>
+<div class=table><table id=cases><thead><tr>{headings}<tbody id=rows></table></div>
+<p class=note><span id=count role=status></span> <button type=button id=more hidden>Show more</button></p>
+"
+    );
+    section("Cases", true, &content)
+}
+
+fn legend(Layout { report, labels }: &Layout) -> String {
     let key = |mark: String, text: String| {
         format!("<li><svg viewBox=\"-7 -7 14 14\" aria-hidden=\"true\">{mark}</svg>{text}</li>\n")
     };
+    let mark = |series, has_failed| plot::mark(series, labels.len(), has_failed, [0.0; 2], "");
     let runs = report.runs.iter().enumerate().map(|(series, run)| {
-        let text =
-            format!("{} <code>{}</code>", escaped(run.name), escaped(&run.command.join(" ")));
-        key(plot::mark(series, false, [0.0; 2], ""), text)
+        let (label, name) = (escaped(&labels[series]), escaped(run.name));
+        let name = if name == label { String::new() } else { format!(" is {name}") };
+        let command = escaped(&run.command.join(" "));
+        key(mark(series, false), format!("<b>{label}</b>{name} <code>{command}</code>"))
     });
-    runs.chain([key(plot::mark(0, true, [0.0; 2], ""), "not accepted".to_owned())]).collect()
+    let keys: String = runs.chain([key(mark(0, true), "not accepted".to_owned())]).collect();
+    let list = format!("<ul class=\"legend\">\n{keys}</ul>\n");
+    section("Names and marks", labels.len() <= MOST_OPEN_ROWS, &list)
 }
 
-fn plots(report: &Report) -> String {
-    type Measure = fn(&Judged, Option<f64>) -> Option<f64>;
-    let score: Measure = |_, share| share;
-    let time: Measure = |result, _| Some(result.seconds);
-    let memory: Measure = |result, _| result.peak_memory_mb;
-    let all = [
-        ("Squared relative score", score, By::Density),
-        ("Squared relative score", score, By::Size),
-        ("Seconds", time, By::Size),
-        ("Peak memory in MB", memory, By::Size),
-    ];
-    // A trees file only passes or fails, and the files' sizes span many powers of ten.
-    let is_trees = report.problem == Problem::Trees;
-    let draw = |&(title, measure, by): &(&'static str, Measure, By)| {
-        let mut points = Vec::new();
-        for (series, run) in report.runs.iter().enumerate() {
-            for &(result, share) in &run.points {
-                let Judged { case, verdict, score, seconds, .. } = result;
-                points.extend(measure(result, share).map(|y| Point {
-                    x: by.measure(&result.shape),
-                    y,
-                    series,
-                    has_failed: !result.is_accepted(),
-                    label: format!(
-                        "{}, case {case}: {verdict}, score {score}, {seconds} s",
-                        run.name
-                    ),
-                }));
-            }
-        }
-        let across = if by == By::Size { "cells" } else { by.name() };
-        Plot { title, across, is_logarithmic: is_trees, points }.figure()
+type Measure = fn(&CaseRow) -> Option<f64>;
+
+fn plots(Layout { report, labels }: &Layout, cases: &[Vec<CaseRow>]) -> String {
+    let problem = report.problem;
+    let share =
+        if problem == Problem::Knights { "Squared relative score" } else { "Relative score" };
+    let share: (_, Measure) = (share, |row| Some(1.0 - row.loss?));
+    let time: (_, Measure) = ("Seconds", |row| Some(row.seconds));
+    let memory: (_, Measure) = ("Peak memory in MB", |row| row.peak_memory_mb);
+    let size = if problem == Problem::Custom { "bytes of input" } else { "cells" };
+    let size: (_, Measure) = (size, |row| Some(row.shape.size as f64));
+    let density: (_, Measure) = ("density", |row| Some(row.shape.density));
+    let all = [(share, density), (share, size), (time, size), (memory, size)];
+    // A custom case has no density, and a trees file only passes or fails.
+    let shown = match problem {
+        Problem::Knights => &all[..],
+        Problem::Custom => &all[1..],
+        Problem::Trees => &all[2..],
     };
-    all[if is_trees { 2 } else { 0 }..].iter().map(draw).collect()
+
+    let mut by_run = vec![Vec::new(); labels.len()];
+    cases.iter().flatten().for_each(|row| by_run[row.run_index].push(row));
+    let per_mark = by_run.iter().map(Vec::len).sum::<usize>().div_ceil(MOST_MARKS).max(1);
+    let draw = |&((title, up), (across, along)): &((&str, Measure), (&'static str, Measure))| {
+        let mut points = Vec::new();
+        for (series, rows) in by_run.iter().enumerate() {
+            let mut placed: Vec<_> =
+                rows.iter().filter_map(|&row| Some((along(row)?, up(row)?, row))).collect();
+            placed.sort_by(|a, b| a.0.total_cmp(&b.0));
+            points
+                .extend(placed.chunks(per_mark).map(|chunk| point(series, &labels[series], chunk)));
+        }
+        let means = format!(": each mark is the mean of up to {per_mark} neighbouring cases");
+        let title = format!("{title}{}", if per_mark > 1 { &means } else { "" });
+        // The sizes of trees files span many powers of ten.
+        let is_logarithmic = problem == Problem::Trees;
+        let plot = Plot { title, across, is_logarithmic, series: labels.len(), points };
+        if plot.points.is_empty() { String::new() } else { plot.figure() }
+    };
+    shown.iter().map(draw).collect()
+}
+
+/// One mark for cases of a run, each with its place in the plot.
+fn point(series: usize, run: &str, cases: &[(f64, f64, &CaseRow)]) -> Point {
+    let count = cases.len() as f64;
+    let (x, y) =
+        cases.iter().fold((0.0, 0.0), |sum, (x, y, _)| (sum.0 + x / count, sum.1 + y / count));
+    let label = match cases {
+        [(.., CaseRow { case, verdict, score, seconds, .. })] => {
+            let score = score.map(|score| format!(", score {score}")).unwrap_or_default();
+            format!("{run}, case {case}: {verdict}{score}, {seconds} s")
+        }
+        _ => run.to_owned(),
+    };
+    Point { x, y, series, has_failed: cases.iter().all(|(.., row)| row.score.is_none()), label }
 }

@@ -1,31 +1,40 @@
 //! `bivalent report`.
 
+mod case_data;
+mod export;
 mod html;
+mod labels;
 mod plot;
+mod sources;
 pub mod tables;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
+use bivalent_files::OutputFile;
 use bivalent_judge::records::Records;
-use bivalent_judge::report::{Against, By, Report, join};
-use bivalent_judge::run_file::{self, Part};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use bivalent_judge::report::{Against, Report, join};
+use bivalent_judge::run::Problem;
 
 use crate::arguments::{input_name, open};
 use crate::console;
+use sources::read_folder;
+pub use sources::{read_parts, run_name};
 
-/// Score the runs of `bivalent judge`, and compare each with the first
+/// Where `bivalent judge` puts a run that has no name.
+const RUNS_FOLDER: &str = "bivalent-runs";
+
+/// Score, rank and compare the runs of `bivalent judge`
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   bivalent report old.jsonl new.jsonl --by density
+  bivalent report old.jsonl new.jsonl --cases
   bivalent report part-*.jsonl --records best.tsv --html report.html")]
 pub struct Arguments {
-    /// Run files. The shards of one run are joined
-    #[arg(value_name = "RUN.jsonl", required = true)]
+    /// Run files, or folders of them. The shards of one run are joined [default: bivalent-runs]
+    #[arg(value_name = "RUN.jsonl")]
     runs: Vec<PathBuf>,
     /// A tab-separated table with the columns seed, record and optionally bound; may be repeated
     /// [default: Bivalent's own for seeds 1-100]
@@ -37,21 +46,21 @@ pub struct Arguments {
     /// Score against the records alone, so that a beaten record counts for more than 1
     #[arg(long)]
     records_only: bool,
-    /// Also give each band of cases; may be repeated
-    #[arg(long, value_parser = bands(), value_delimiter = ',', ignore_case = true)]
-    by: Vec<By>,
+    /// Also group the cases by density, by size, or by NAME in a solver's `[DATA] NAME = value`
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    by: Vec<String>,
+    /// Also list every case, with the worst loss first
+    #[arg(long)]
+    cases: bool,
     /// Print one JSON object
-    #[arg(long, conflicts_with = "html")]
+    #[arg(long, group = "format")]
     json: bool,
-    /// Write one page with plots to FILE.html, or print it
-    #[arg(long, value_name = "FILE.html", value_parser = page_name)]
+    /// Print a row for each run and case, for a spreadsheet
+    #[arg(long, group = "format", conflicts_with = "by")]
+    csv: bool,
+    /// Write one page with plots and a table of cases to FILE.html, or print it
+    #[arg(long, group = "format", value_name = "FILE.html", value_parser = page_name)]
     html: Option<Option<PathBuf>>,
-}
-
-fn bands() -> impl TypedValueParser<Value = By> {
-    let names = PossibleValuesParser::new([By::Density.name(), By::Size.name()]);
-    names
-        .map(|name| if name.eq_ignore_ascii_case(By::Size.name()) { By::Size } else { By::Density })
 }
 
 /// The ending keeps `--html a.jsonl b.jsonl` from overwriting a run.
@@ -60,52 +69,54 @@ fn page_name(text: &str) -> Result<PathBuf, &'static str> {
     is_page.then(|| text.into()).ok_or("expected a name that ends in .html")
 }
 
-/// The parts in a run file, each with the name that a report gives the file.
-pub fn read_parts(path: &Path) -> anyhow::Result<Vec<(String, Part)>> {
-    let parts = run_file::read(open(path)?).with_context(|| input_name(path))?;
-    Ok(parts.into_iter().map(|part| (run_name(path), part)).collect())
-}
-
-pub fn run_name(path: &Path) -> String {
-    let name = input_name(path);
-    name.strip_suffix(".jsonl").unwrap_or(&name).to_owned()
-}
-
-impl Arguments {
-    fn records(&self) -> anyhow::Result<Records> {
-        let is_default = self.records.is_empty() && !self.no_records;
-        let mut records = if is_default { Records::built_in() } else { Records::default() };
-        for path in &self.records {
-            records.read(open(path)?).with_context(|| input_name(path))?;
-        }
-        Ok(records)
+/// The tables at `paths` as one, or else the built-in records.
+pub fn read_records(paths: &[PathBuf]) -> anyhow::Result<Records> {
+    let mut records = if paths.is_empty() { Records::built_in() } else { Records::default() };
+    for path in paths {
+        records.read(open(path)?).with_context(|| input_name(path))?;
     }
+    Ok(records)
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
-    let records = arguments.records()?;
+    let page = arguments.html.iter().flatten().next().map(OutputFile::new).transpose()?;
+    let records =
+        if arguments.no_records { Records::default() } else { read_records(&arguments.records)? };
     let mut parts = Vec::new();
+    if arguments.runs.is_empty() {
+        let folder = Path::new(RUNS_FOLDER);
+        ensure!(folder.is_dir(), "there is no folder {RUNS_FOLDER} here: name the run files");
+        parts = read_folder(folder)?;
+    }
     for path in &arguments.runs {
-        parts.extend(read_parts(path)?);
+        parts.extend(if path.is_dir() { read_folder(path)? } else { read_parts(path)? });
     }
     let mut notes = Vec::new();
     let runs = join(parts, &mut notes);
+    let is_custom = runs.iter().any(|run| run.goal().0 == Problem::Custom);
+    ensure!(!is_custom || arguments.records.is_empty(), "only knights has records");
     let against = if arguments.records_only { Against::Records } else { Against::Best };
-    let by = if arguments.html.is_some() { &[By::Density, By::Size][..] } else { &arguments.by };
-    let mut report = Report::new(&Vec::from_iter(&runs), &records, against, by)?;
+    let mut by = arguments.by;
+    if arguments.html.is_some() {
+        by.extend((!is_custom).then_some("density").into_iter().chain(["size"]).map(String::from));
+    }
+    let mut report = Report::new(&Vec::from_iter(&runs), &records, against, &by)?;
     report.notes.splice(..0, notes);
 
-    match &arguments.html {
-        Some(Some(path)) => {
-            if path.exists() {
-                console::note(format_args!("Replacing {}.", path.display()));
-            }
-            fs::write(path, html::page(&report))
-                .with_context(|| format!("cannot write {}", path.display()))?;
+    if let Some(page) = page {
+        if page.path().exists() {
+            console::note(format_args!("Replacing {}.", page.path().display()));
         }
-        Some(None) => console::print(html::page(&report))?,
-        None if arguments.json => console::print(serde_json::to_string(&report)? + "\n")?,
-        None => console::print(tables::text(&report))?,
+        page.write(html::page(&report))?;
+    } else if arguments.html.is_some() {
+        console::print(html::page(&report))?;
+    } else if arguments.json {
+        console::print(export::json(&report)?)?;
+    } else if arguments.csv {
+        report.notes.iter().for_each(console::note);
+        console::print(export::csv(&report)?)?;
+    } else {
+        console::print(tables::text(&report, arguments.cases))?;
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -10,8 +10,8 @@ const RIGHT: f64 = WIDTH - 34.0;
 const TOP: f64 = 12.0;
 const BOTTOM: f64 = HEIGHT - 46.0;
 const MOST_STEPS: f64 = 6.0;
-/// As many as the style sheet has.
-const COLOURS: usize = 7;
+/// The first series is blue, in degrees of OKLCH.
+const FIRST_HUE: usize = 250;
 /// Series differ in shape too, for readers who cannot tell the colours apart.
 const SHAPES: [&str; 4] = [
     "m-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0",
@@ -30,11 +30,13 @@ pub struct Point {
 }
 
 pub struct Plot {
-    pub title: &'static str,
+    pub title: String,
     /// What the horizontal axis measures.
     pub across: &'static str,
     /// Whether the horizontal axis is.
     pub is_logarithmic: bool,
+    /// How many series there are.
+    pub series: usize,
     pub points: Vec<Point>,
 }
 
@@ -73,18 +75,25 @@ impl Axis {
     }
 }
 
-pub fn mark(series: usize, has_failed: bool, [x, y]: [f64; 2], label: &str) -> String {
+/// A mark of one of `count` series, whose hues lie evenly round the circle.
+pub fn mark(
+    series: usize,
+    count: usize,
+    has_failed: bool,
+    [x, y]: [f64; 2],
+    label: &str,
+) -> String {
     let (class, shape) =
         if has_failed { ("failed", CROSS) } else { ("mark", SHAPES[series % SHAPES.len()]) };
-    let (colour, label) = (series % COLOURS, escaped(label));
+    let (hue, label) = ((FIRST_HUE + 360 * series / count) % 360, escaped(label));
     format!(
-        "<path class=\"{class} c{colour}\" d=\"M{x:.1} {y:.1}{shape}\"><title>{label}</title></path>\n"
+        "<path class={class} style=--hue:{hue} d=\"M{x:.1} {y:.1}{shape}\"><title>{label}</title></path>\n"
     )
 }
 
 impl Plot {
     pub fn figure(&self) -> String {
-        let Self { title, across, is_logarithmic, points } = self;
+        let Self { title, across, is_logarithmic, series, points } = self;
         let x = |point: &Point| if *is_logarithmic { point.x.max(1.0).log10() } else { point.x };
         let xs = Axis::over(points.iter().map(x), if *is_logarithmic { 1.0 } else { 1e-3 });
         let ys = Axis::over(points.iter().map(|point| point.y), 1e-3);
@@ -102,7 +111,7 @@ impl Plot {
         }
         for point in points {
             let at = [xs.place(x(point), LEFT, RIGHT), ys.place(point.y, BOTTOM, TOP)];
-            svg += &mark(point.series, point.has_failed, at, &point.label);
+            svg += &mark(point.series, *series, point.has_failed, at, &point.label);
         }
         let (middle, foot) = ((LEFT + RIGHT) / 2.0, HEIGHT - 6.0);
         format!(

@@ -1,9 +1,12 @@
 //! A report as tables of text, which the terminal and the page both show.
 
-use bivalent_judge::report::{By, Comparison, Report, Tally, listed};
-use bivalent_judge::run::Problem;
+use std::collections::BTreeMap;
+
+use bivalent_judge::report::{CaseRow, Comparison, Grouping, Ranking, Report, Tally, listed};
+use bivalent_judge::run::{Direction, Problem};
 use comfy_table::{CellAlignment, presets};
 
+use super::labels::labels;
 use crate::console::printable;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -14,17 +17,36 @@ pub enum Align {
 
 /// A value, with the heading and the alignment of its column.
 pub struct Field {
-    pub heading: &'static str,
+    pub heading: String,
+    /// What the column holds, for the page.
+    pub meaning: &'static str,
     pub align: Align,
-    pub text: String,
+    /// `None` is shown as a dash, unless the whole column is so and is left out.
+    pub text: Option<String>,
 }
 
-pub fn words(heading: &'static str, text: impl ToString) -> Field {
-    Field { heading, align: Align::Left, text: printable(&text.to_string()) }
+impl Field {
+    fn means(self, meaning: &'static str) -> Self {
+        Self { meaning, ..self }
+    }
+
+    pub fn shown(&self) -> &str {
+        self.text.as_deref().unwrap_or("-")
+    }
 }
 
-pub fn number(heading: &'static str, text: impl ToString) -> Field {
-    Field { heading, align: Align::Right, text: text.to_string() }
+pub fn words(heading: &str, text: impl ToString) -> Field {
+    let text = Some(printable(&text.to_string()));
+    Field { heading: printable(heading), meaning: "", align: Align::Left, text }
+}
+
+pub fn number(heading: &str, text: impl ToString) -> Field {
+    optional(heading, Some(text))
+}
+
+fn optional(heading: &str, text: Option<impl ToString>) -> Field {
+    let text = text.map(|text| text.to_string());
+    Field { heading: heading.to_owned(), meaning: "", align: Align::Right, text }
 }
 
 /// Rows that all have the same columns.
@@ -33,12 +55,21 @@ pub struct Table {
     pub rows: Vec<Vec<Field>>,
 }
 
+/// The rows without the columns that say nothing.
+pub fn telling(rows: &[Vec<Field>]) -> Vec<Vec<&Field>> {
+    let columns = 0..rows.first().map_or(0, Vec::len);
+    let kept: Vec<_> =
+        columns.filter(|&at| rows.iter().any(|row| row[at].text.is_some())).collect();
+    rows.iter().map(|row| kept.iter().map(|&at| &row[at]).collect()).collect()
+}
+
 /// The rows under their headings, for a terminal.
 pub fn aligned(rows: &[Vec<Field>]) -> String {
+    let rows = telling(rows);
     let Some(first) = rows.first() else { return String::new() };
     let mut table = comfy_table::Table::new();
-    table.load_preset(presets::NOTHING).set_header(first.iter().map(|field| field.heading));
-    table.add_rows(rows.iter().map(|row| row.iter().map(|field| &field.text)));
+    table.load_preset(presets::NOTHING).set_header(first.iter().map(|field| &field.heading));
+    table.add_rows(rows.iter().map(|row| row.iter().map(|field| field.shown())));
     for (column, field) in table.column_iter_mut().zip(first) {
         column.set_padding((0, 2));
         if field.align == Align::Right {
@@ -46,10 +77,6 @@ pub fn aligned(rows: &[Vec<Field>]) -> String {
         }
     }
     table.trim_fmt() + "\n"
-}
-
-fn or_dash<T>(value: Option<T>, show: impl FnOnce(T) -> String) -> String {
-    value.map_or("-".to_owned(), show)
 }
 
 /// A whole number with commas between its thousands.
@@ -67,38 +94,68 @@ pub fn verdicts(tally: &Tally) -> String {
     counts.collect::<Vec<_>>().join(", ")
 }
 
+fn points([low, high]: [f64; 2]) -> String {
+    format!("{} to {}", signed(low), signed(high))
+}
+
+/// A sum of raw scores, without the noise that adding fractions leaves.
+fn total(sum: f64) -> String {
+    match format!("{sum:.6}").trim_end_matches('0').split_once('.') {
+        Some((_, fraction)) if !fraction.is_empty() => {
+            format!("{}.{fraction}", grouped(sum.trunc()))
+        }
+        _ if sum >= u64::MAX as f64 => format!("{sum:e}"),
+        _ => grouped(sum),
+    }
+}
+
 /// A row of `names` and a tally.
 pub fn row(mut names: Vec<Field>, tally: &Tally, problem: Problem) -> Vec<Field> {
-    names.push(number("cases", tally.cases));
-    if problem == Problem::Knights {
-        names.extend([
-            number("score", or_dash(tally.score, grouped)),
-            number("knights", grouped(tally.total as f64)),
-            number("= record", tally.records_matched),
-            number("> record", tally.records_beaten),
-            number("optimal", tally.optimal),
-        ]);
+    names.push(number("cases", tally.cases).means("with a result"));
+    let score = optional("score", tally.score.map(grouped));
+    match problem {
+        Problem::Knights => names.extend([
+            score.means("mean of (knights / best)², times a million"),
+            number("knights", total(tally.total)).means("sum over accepted cases"),
+            number("= record", tally.records_matched).means("cases that match it"),
+            number("> record", tally.records_beaten).means("cases that beat it"),
+            number("optimal", tally.optimal).means("cases at the proved bound"),
+        ]),
+        Problem::Custom => names.extend([
+            score.means("mean share of the best, times a million"),
+            number("total", total(tally.total)).means("sum of accepted raw scores"),
+        ]),
+        Problem::Trees => {}
     }
+    let seconds = tally.worst_seconds.map(|seconds| format!("{seconds:.3}"));
+    let memory = tally.worst_memory_mb.map(|memory| format!("{memory:.1}"));
     names.extend([
-        number("worst s", or_dash(tally.worst_seconds, |seconds| format!("{seconds:.3}"))),
-        number("worst MB", or_dash(tally.worst_memory_mb, |memory| format!("{memory:.1}"))),
-        words("verdicts", verdicts(tally)),
+        optional("worst s", seconds).means("longest case"),
+        optional("worst MB", memory).means("highest peak memory"),
+        words("verdicts", verdicts(tally)).means("cases of each"),
     ]);
     names
 }
 
 pub fn comparison_row(comparison: &Comparison) -> Vec<Field> {
+    labelled_comparison(comparison.run, comparison)
+}
+
+fn labelled_comparison(label: &str, comparison: &Comparison) -> Vec<Field> {
     let percent = |[low, high]: [f64; 2]| format!("{:.0}% to {:.0}%", low * 100.0, high * 100.0);
-    let points = |[low, high]: [f64; 2]| format!("{} to {}", signed(low), signed(high));
+    // One case is no sample.
+    let win_share = comparison.win_share_interval.filter(|_| comparison.shared > 1);
     vec![
-        words("run", comparison.run),
-        number("shared", comparison.shared),
-        number("wins", comparison.wins),
-        number("losses", comparison.losses),
-        number("ties", comparison.ties),
-        number("win share (95%)", or_dash(comparison.win_share_interval, percent)),
-        number("score change", or_dash(comparison.difference, signed)),
-        number("change (95%)", or_dash(comparison.difference_interval, points)),
+        words("run", label),
+        number("shared", comparison.shared).means("cases that both have"),
+        number("wins", comparison.wins).means("a better raw score"),
+        number("losses", comparison.losses).means("a worse one"),
+        number("ties", comparison.ties).means("the same, or both failed"),
+        optional("win share (95%)", win_share.map(percent))
+            .means("ties aside; may be chance if it holds 50%"),
+        optional("score change", comparison.difference.map(signed)).means("on the shared cases"),
+        optional("change (95%)", comparison.difference_interval.map(points))
+            .means("may be chance if it holds 0"),
     ]
 }
 
@@ -113,40 +170,133 @@ pub fn left_out(comparison: &Comparison) -> Vec<String> {
     sides.map(note).collect()
 }
 
-pub fn tables(report: &Report) -> Vec<Table> {
-    let Report { problem, runs, comparisons, .. } = report;
-    let rows = runs.iter().map(|run| row(vec![words("run", run.name)], &run.tally, *problem));
-    let mut tables = vec![Table { title: format!("Runs on {problem}"), rows: rows.collect() }];
-    if let Some(Comparison { baseline, .. }) = comparisons.first() {
-        let title = printable(&format!("Against {baseline}"));
-        tables.push(Table { title, rows: comparisons.iter().map(comparison_row).collect() });
-    }
-    tables.extend(runs[0].by.keys().map(|&by| band_table(report, by)));
-    tables
+/// A report, with the short name of each run.
+pub struct Layout<'r, 'a> {
+    pub report: &'r Report<'a>,
+    pub labels: Vec<String>,
 }
 
-fn band_table(report: &Report, by: By) -> Table {
-    let mut rows = Vec::new();
-    for name in by.bands() {
-        for run in &report.runs {
-            for band in run.by[&by].iter().filter(|band| band.band == name) {
-                let names = vec![words(by.name(), &name), words("run", run.name)];
-                rows.push(row(names, &band.tally, report.problem));
+impl<'r, 'a> Layout<'r, 'a> {
+    pub fn new(report: &'r Report<'a>) -> Self {
+        Self { report, labels: labels(report.runs.iter().map(|run| run.name)) }
+    }
+
+    /// The runs, best first if they are ranked.
+    pub fn runs(&self) -> Table {
+        let Report { problem, runs, ranking, .. } = self.report;
+        let order: Vec<_> = match ranking {
+            Some(ranking) => {
+                ranking.places.iter().map(|place| (place.index, Some(place.rank))).collect()
             }
+            None => (0..runs.len()).map(|index| (index, None)).collect(),
+        };
+        let line = |(index, rank): (usize, Option<usize>)| {
+            let rank = optional("rank", rank).means("on common cases");
+            row(vec![words("run", &self.labels[index]), rank], &runs[index].tally, *problem)
+        };
+        let lower = if self.report.direction == Direction::Minimize {
+            ", where lower raw scores are better"
+        } else {
+            ""
+        };
+        Table {
+            title: format!("Runs on {problem}{lower}"),
+            rows: order.into_iter().map(line).collect(),
         }
     }
-    Table { title: format!("By {}", by.name()), rows }
+
+    /// Who leads, and whether that may be chance.
+    pub fn lead(&self) -> Option<String> {
+        let Ranking { cases, places, lead, lead_interval, may_be_chance } =
+            self.report.ranking.as_ref()?;
+        let [first, second] = [0, 1].map(|at| &self.labels[places[at].index]);
+        let has_others = self.report.runs.iter().any(|run| run.tally.cases > *cases);
+        let scope = match cases {
+            _ if !has_others => String::new(),
+            1 => "Ranked on the one case that the runs share. ".to_owned(),
+            _ => format!("Ranked on the {cases} cases that the runs share. "),
+        };
+        let interval =
+            lead_interval.map(|ends| format!(" (95%: {})", points(ends))).unwrap_or_default();
+        let doubt = if *may_be_chance { "may be chance" } else { "is unlikely to be chance" };
+        Some(match places[1].rank {
+            1 => format!("{scope}{first} and {second} are tied for the lead."),
+            _ => format!(
+                "{scope}{first} leads {second} by {}{interval}, which {doubt}.",
+                grouped(*lead)
+            ),
+        })
+    }
+
+    pub fn comparisons(&self) -> Option<Table> {
+        let later = self.labels[1..].iter().zip(&self.report.comparisons);
+        let rows: Vec<_> = later.map(|(label, one)| labelled_comparison(label, one)).collect();
+        (!rows.is_empty()).then(|| Table { title: format!("Against {}", self.labels[0]), rows })
+    }
+
+    pub fn bands(&self) -> impl Iterator<Item = Table> {
+        self.report.groupings.iter().map(|Grouping { name, .. }| {
+            let mut rows = BTreeMap::new();
+            for (index, run) in self.report.runs.iter().enumerate() {
+                for band in &run.by[name] {
+                    let names = vec![words(name, &band.band), words("run", &self.labels[index])];
+                    rows.insert((band.index, index), row(names, &band.tally, self.report.problem));
+                }
+            }
+            Table { title: printable(&format!("By {name}")), rows: rows.into_values().collect() }
+        })
+    }
+
+    fn cases(&self) -> Table {
+        // A trees file only passes or fails.
+        let is_scored = self.report.problem != Problem::Trees;
+        let line = |row: &CaseRow| {
+            let loss = row.loss.map(|loss| format!("{:.2}%", loss * 100.0));
+            vec![
+                words("case", row.case),
+                words("run", &self.labels[row.run_index]),
+                optional("score", row.score.filter(|_| is_scored)),
+                optional("best", row.best.filter(|_| is_scored)),
+                optional("loss", loss.filter(|_| is_scored)),
+                number("seconds", format!("{:.3}", row.seconds)),
+                words("verdict", row.verdict),
+                words("reason", row.reason.unwrap_or_default()),
+            ]
+        };
+        let rows = self.report.cases().iter().flatten().map(line).collect();
+        Table { title: "Cases, worst loss first".to_owned(), rows }
+    }
+
+    /// The full name behind each label that is not one.
+    fn full_names(&self) -> Table {
+        let pairs = self.labels.iter().zip(&self.report.runs);
+        let cut = pairs.filter(|(label, run)| **label != printable(run.name));
+        let rows = cut.map(|(label, run)| vec![words("run", label), words("full name", run.name)]);
+        Table { title: "Names".to_owned(), rows: rows.collect() }
+    }
+
+    pub fn notes(&self) -> Vec<String> {
+        let Report { runs, comparisons, notes, .. } = self.report;
+        // What a stopped run lacks is no news.
+        let is_first_whole = !runs[0].run.was_stopped();
+        let whole = comparisons
+            .iter()
+            .zip(&runs[1..])
+            .filter(|(_, run)| is_first_whole && !run.run.was_stopped());
+        let notes = notes.iter().cloned().chain(whole.flat_map(|(one, _)| left_out(one)));
+        notes.map(|note| printable(&note)).collect()
+    }
 }
 
-pub fn notes(report: &Report) -> Vec<String> {
-    let notes = report.notes.iter().cloned().chain(report.comparisons.iter().flat_map(left_out));
-    notes.map(|note| printable(&note)).collect()
-}
-
-pub fn text(report: &Report) -> String {
-    let tables = tables(report).into_iter();
-    let mut blocks: Vec<_> =
-        tables.map(|table| table.title + "\n" + &aligned(&table.rows)).collect();
-    blocks.push(notes(report).into_iter().map(|note| note + "\n").collect());
+pub fn text(report: &Report, lists_cases: bool) -> String {
+    let layout = Layout::new(report);
+    let block =
+        |table: Table| (!table.rows.is_empty()).then(|| table.title + "\n" + &aligned(&table.rows));
+    let mut blocks = Vec::from_iter(block(layout.runs()));
+    blocks.extend(layout.lead().map(|lead| lead + "\n"));
+    let tables = layout.comparisons().into_iter().chain(layout.bands());
+    let tables = tables.chain(lists_cases.then(|| layout.cases())).chain([layout.full_names()]);
+    blocks.extend(tables.filter_map(block));
+    blocks.push(layout.notes().into_iter().map(|note| note + "\n").collect());
     blocks.join("\n").trim_end().to_owned() + "\n"
 }

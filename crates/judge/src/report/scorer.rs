@@ -1,0 +1,124 @@
+//! From raw scores to shares of the best, which can be averaged over cases.
+
+use std::cmp::Ordering;
+use std::collections::{BTreeSet, HashMap};
+
+use serde::Serialize;
+
+use super::{Run, listed};
+use crate::records::{Record, Records};
+use crate::run::{CaseName, Direction, Judged, Problem};
+
+/// What a score is relative to.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Against {
+    /// The best of the runs and the records, as in the contest.
+    Best,
+    /// The records alone, so that a beaten record counts for more than 1.
+    Records,
+}
+
+/// A case's name, and the hash of its input: two inputs may share a name and differ.
+pub(super) type CaseKey<'a> = (&'a CaseName, Option<&'a str>);
+
+pub(super) fn key(result: &Judged) -> CaseKey<'_> {
+    (&result.case, result.input_sha1.as_deref())
+}
+
+/// The raw score. That of a failure has no meaning, whatever its number.
+pub(super) fn raw(result: &Judged) -> Option<f64> {
+    result.is_accepted().then_some(result.score)
+}
+
+pub(super) struct Scorer<'a> {
+    problem: Problem,
+    direction: Direction,
+    records: &'a Records,
+    against: Against,
+    /// `None` where every run failed.
+    best_of_runs: HashMap<CaseKey<'a>, Option<f64>>,
+}
+
+impl<'a> Scorer<'a> {
+    /// There is a run, and all are of one problem.
+    pub fn new(runs: &[&'a Run], records: &'a Records, against: Against) -> Self {
+        let setup = &runs[0].header.setup;
+        let (problem, direction) = (setup.problem, setup.scoring.direction);
+        let mut best_of_runs = HashMap::new();
+        for result in runs.iter().flat_map(|run| run.results.values()) {
+            let best = best_of_runs.entry(key(result)).or_insert(None);
+            if order(direction, raw(result), *best).is_gt() {
+                *best = raw(result);
+            }
+        }
+        Self { problem, direction, records, against, best_of_runs }
+    }
+
+    /// `Greater` if the first result is the better.
+    pub fn compare(&self, first: &Judged, second: &Judged) -> Ordering {
+        order(self.direction, raw(first), raw(second))
+    }
+
+    pub fn record(&self, case: &CaseName) -> Option<&'a Record> {
+        match (self.problem, case) {
+            (Problem::Knights, CaseName::Seed(seed)) => self.records.get(*seed),
+            _ => None,
+        }
+    }
+
+    /// The raw score that earns a share of 1 on a result's case.
+    pub fn best(&self, result: &'a Judged) -> Option<f64> {
+        let record = self.record(&result.case).map(|record| f64::from(record.knights));
+        let of_runs = self.best_of_runs[&key(result)];
+        match (self.problem, self.against) {
+            (Problem::Trees, _) => Some(1.0),
+            (Problem::Knights, Against::Records) => record,
+            _ => of_runs.into_iter().chain(record).reduce(f64::max),
+        }
+    }
+
+    /// A result's share of the full score, unless there is nothing to relate it to.
+    pub fn share(&self, result: &'a Judged) -> Option<f64> {
+        let best = self.best(result);
+        if best.is_none() && self.against == Against::Records {
+            return None;
+        }
+        let Some((score, best)) = raw(result).zip(best) else { return Some(0.0) };
+        let (part, whole) = match self.direction {
+            Direction::Maximize => (score, best),
+            Direction::Minimize => (best, score),
+        };
+        let ratio = if whole == 0.0 { 1.0 } else { part / whole };
+        Some(if self.problem == Problem::Knights { ratio.powi(2) } else { ratio })
+    }
+
+    /// What the records lack, and where they cannot be right.
+    pub fn notes(&self) -> impl Iterator<Item = String> {
+        let (mut unrecorded, mut over) = (BTreeSet::new(), BTreeSet::new());
+        for (&(case, _), &best) in &self.best_of_runs {
+            let is_seed = matches!(case, CaseName::Seed(_));
+            let needs_record = is_seed || self.against == Against::Records;
+            match self.record(case) {
+                None if self.problem == Problem::Knights && needs_record => unrecorded.insert(case),
+                Some(Record { bound: Some(bound), .. }) if best > Some(f64::from(*bound)) => {
+                    over.insert(case)
+                }
+                _ => continue,
+            };
+        }
+        let fate = match self.against {
+            Against::Best => "Seeds without a record are scored against the runs alone",
+            Against::Records => "Seeds without a record are left out of the score",
+        };
+        let notes = [(fate, unrecorded), ("Seeds with a score over the records' bound", over)];
+        let notes = notes.into_iter().filter(|(_, seeds)| !seeds.is_empty());
+        notes.map(|(what, seeds)| format!("{what}: {}.", listed(seeds)))
+    }
+}
+
+/// Orders raw scores from worst to best, with every failure below every success.
+fn order(direction: Direction, first: Option<f64>, second: Option<f64>) -> Ordering {
+    let merit = |score: f64| if direction == Direction::Minimize { -score } else { score };
+    first.map(merit).partial_cmp(&second.map(merit)).expect("JSON has no NaN")
+}
