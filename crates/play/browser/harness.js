@@ -1,4 +1,4 @@
-// Starts the real binary and a headless browser. BIVALENT, CHROMIUM and FIREFOX name them.
+// Starts the real binary and a headless Chromium. BIVALENT and CHROMIUM name them.
 // With SCREENSHOTS set to a folder, each state that a test names is saved there.
 
 import assert from "node:assert/strict";
@@ -8,11 +8,11 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { chromium, firefox } from "playwright-core";
+import { chromium } from "playwright-core";
 
 export const BIVALENT =
   process.env.BIVALENT ?? fileURLToPath(new URL("../../../target/debug/bivalent", import.meta.url));
-const PATIENCE_MS = 60_000;
+export const PATIENCE_MS = 60_000;
 
 export function launch() {
   const args = [
@@ -27,42 +27,22 @@ export function launch() {
   return chromium.launch({ executablePath, args, chromiumSandbox: process.getuid?.() !== 0 });
 }
 
-/** Debian's Firefox, over WebDriver BiDi. It looks up no name, so it reaches nothing but our server. */
-export function launchFirefox() {
-  const firefoxUserPrefs = {
-    "network.dns.disabled": true,
-    "network.captive-portal-service.enabled": false,
-    "network.connectivity-service.enabled": false,
-    "dom.push.connection.enabled": false,
-    "app.update.enabled": false,
-  };
-  const executablePath = process.env.FIREFOX ?? "/usr/bin/firefox-esr";
-  return firefox.launch({ channel: "moz-firefox", executablePath, firefoxUserPrefs });
-}
-
-/** Firefox ESR cannot emulate these. */
-export const UNEMULATED = { colorScheme: null, reducedMotion: null, forcedColors: null, contrast: null };
 export const PHONE = { viewport: { width: 390, height: 700 } };
 
 export const bivalent = (...words) => execFileSync(BIVALENT, words, { encoding: "utf8" });
 
-/** Runs `bivalent WORDS` in a folder that holds `files`, and opens its page. `test.after` gets the clean-up. */
-export async function visit(test, browser, words, { files = {}, ...options } = {}) {
-  const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
+/** Runs `bivalent WORDS` in a folder that holds `files`, until the test ends. */
+export async function serve(test, words, files = {}) {
   const folder = mkdtempSync(join(tmpdir(), "bivalent-page-"));
   for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
   const server = spawn(BIVALENT, words, { cwd: folder });
   const printed = { stdout: "", stderr: "" };
   const ended = once(server, "close").then(([status]) => ({ status, ...printed }));
-  const problems = [];
   test.after(async () => {
-    await context.close();
     server.kill();
     await ended;
     rmSync(folder, { recursive: true });
-    assert.deepEqual(problems, []);
   });
-
   const url = await new Promise((resolve, reject) => {
     for (const stream of ["stdout", "stderr"]) {
       server[stream].on("data", (chunk) => {
@@ -73,14 +53,23 @@ export async function visit(test, browser, words, { files = {}, ...options } = {
     }
     ended.then(() => reject(new Error(printed.stderr)));
   });
+  return { url, server, ended, folder };
+}
+
+/** Serves a page and opens it. An error in its scripts, or a request to anywhere else, fails the test. */
+export async function visit(test, browser, words, { files, ...options } = {}) {
+  const { url, server, ended, folder } = await serve(test, words, files);
+  const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
+  const problems = [];
+  test.after(async () => {
+    await context.close();
+    assert.deepEqual(problems, []);
+  });
   const page = await context.newPage();
   page.setDefaultTimeout(PATIENCE_MS);
   page.on("pageerror", (error) => problems.push(error.stack));
   page.on("console", (message) => /Content Security/.test(message.text()) && problems.push(message.text()));
-  page.on(
-    "request",
-    (request) => request.url().includes(url) || request.url().startsWith("data:") || problems.push(request.url()),
-  );
+  page.on("request", (request) => request.url().includes(url) || problems.push(request.url()));
   await page.goto(url);
   await page.locator("#score").waitFor();
   return { ...helpers(page), page, url, server, ended, folder };

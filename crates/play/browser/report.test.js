@@ -3,13 +3,22 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { launch, PHONE, shoot } from "./harness.js";
-import { openReport, REASON } from "./reports.js";
+import { REASON, writeReport } from "./reports.js";
 
 const browser = await launch();
 after(() => browser.close());
 
+async function openReport(test, options) {
+  const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
+  test.after(() => context.close());
+  const page = await context.newPage();
+  await page.goto(writeReport(test));
+  const column = (number) => page.locator(`#rows tr:not(.why) td:nth-child(${number})`).allTextContents();
+  return { page, column };
+}
+
 test("the cases sort and filter, and a failure has its reason and its command", async (t) => {
-  const { page, column } = await openReport(t, browser);
+  const { page, column } = await openReport(t);
   await shoot(page, "report");
   // The two crashes, then the weakest run on the seed with the fewest knights: 1 - (72 / 79)².
   assert.deepEqual((await column(4)).slice(0, 3), ["100.00%", "100.00%", "16.94%"]);
@@ -37,7 +46,7 @@ test("the cases sort and filter, and a failure has its reason and its command", 
 });
 
 test("eight runs have eight colours, and the page fits a phone", async (t) => {
-  const { page } = await openReport(t, browser, { ...PHONE, colorScheme: "dark" });
+  const { page } = await openReport(t, { ...PHONE, colorScheme: "dark" });
   const colours = await page
     .locator(".legend .mark")
     .evaluateAll((marks) => marks.map((m) => getComputedStyle(m).color));

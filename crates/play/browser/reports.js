@@ -24,8 +24,8 @@ function runFile(run, seeds) {
   return lines.map((line) => `${JSON.stringify(line)}\n`).join("");
 }
 
-/** Opens the report of eight runs with long names on twenty seeds. */
-export async function openReport(test, browser, options) {
+/** Writes the report of eight runs with long names on twenty seeds, and returns its address. */
+export function writeReport(test) {
   const folder = mkdtempSync(join(tmpdir(), "bivalent-report-"));
   test.after(() => rmSync(folder, { recursive: true }));
   for (let run = 1; run <= 8; run++) {
@@ -33,10 +33,5 @@ export async function openReport(test, browser, options) {
   }
   const file = join(folder, "report.html");
   bivalent("report", folder, "--no-records", "--html", file);
-  const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
-  test.after(() => context.close());
-  const page = await context.newPage();
-  await page.goto(pathToFileURL(file).href);
-  const column = (number) => page.locator(`#rows tr:not(.why) td:nth-child(${number})`).allTextContents();
-  return { page, column };
+  return pathToFileURL(file).href;
 }
