@@ -80,6 +80,9 @@ fn the_stack_is_large_unless_limited() {
         let result = result_of("ulimit -s >&2; exit 1", flags);
         assert_eq!(result["reason"], format!("exit status 1: {kilobytes}"));
     }
+    let raised = result_of("ulimit -Ss $(ulimit -Hs); ulimit -s >&2; exit 1", "--stack-limit 2");
+    let most = stdout(&Desk::new("").shell("ulimit -Hs"));
+    assert_eq!(raised["reason"], format!("exit status 1: {}", most.trim()));
 }
 
 #[test]
@@ -110,12 +113,12 @@ fn no_process_outlives_its_case() {
 
 #[test]
 fn no_process_or_scratch_file_outlives_a_killed_judge() {
-    for signal in ["KILL", "TERM", "INT"] {
+    for (signal, status) in [("KILL", None), ("TERM", None), ("INT", Some(130))] {
         let desk = Desk::new(&format!("{ESCAPE}; sleep 600"));
         let mut judge = desk.start_judging("knights --seeds 1 --time-limit 600");
         eventually(|| desk.read("pids").lines().count() == 2);
         desk.shell(&format!("kill -{signal} {}", judge.id())).success();
-        assert!(!judge.wait().unwrap().success());
+        assert_eq!(judge.wait().unwrap().code(), status);
         eventually(|| desk.survivors() == 0 && desk.path("tmp").read_dir().unwrap().count() == 0);
         assert_eq!(desk.results().len(), 0);
     }
@@ -126,4 +129,41 @@ fn no_process_outlives_a_killed_warden() {
     let desk = Desk::new(&format!("{ESCAPE}; kill -KILL $PPID; sleep 600"));
     assert_has(&stderr(&desk.judge("knights --seeds 1 --time-limit 600").code(2)), "was killed");
     assert_eq!(desk.survivors(), 0);
+}
+
+#[test]
+fn memory_is_watched_after_the_first_thread_has_gone() {
+    let desk = Desk::new("");
+    desk.write(
+        "leaves.c",
+        "#include <pthread.h>\n#include <stdlib.h>\n#include <unistd.h>
+        void *hoard(void *first) {
+            pthread_join(*(pthread_t *)first, 0);
+            volatile char *memory = malloc(60 << 20);
+            for (int at = 0; at < 60 << 20; at += 1024) memory[at] = 1;
+            sleep(600);
+        }
+        pthread_t first, second;
+        int main() { first = pthread_self(); pthread_create(&second, 0, hoard, &first); pthread_exit(0); }",
+    );
+    desk.judge_anew("knights --seeds 1 --memory-limit 40 --time-limit 100 --each leaves.c").code(1);
+    let result = desk.results().remove(0);
+    assert_eq!(result["verdict"], "memory_limit");
+    assert!(result["seconds"].as_f64() < Some(100.0));
+}
+
+#[test]
+fn processor_time_counts_inside_a_sandbox() {
+    // The solver burns 0.2 s by the kernel's own count, and is killed along with its sandbox.
+    let desk = Desk::new(&format!(
+        "until read -r _ _ _ _ _ _ _ _ _ _ _ _ _ user system _ < /proc/self/stat
+        [ $((user + system)) -ge 20 ]; do :; done; {ANSWER}; sleep 600"
+    ));
+    let sandbox = "bwrap --unshare-all --new-session --die-with-parent --ro-bind / / --proc /proc";
+    // `.ci/run` installs it, but a container may forbid it.
+    let is_allowed = desk.shell(&format!("{sandbox} true")).try_success().is_ok();
+    let sandbox = if is_allowed { sandbox } else { "" };
+    desk.judge_anew(&format!("knights --seeds 1 --time-limit 100 -- {sandbox} sh solver.sh"))
+        .success();
+    assert!(desk.results()[0]["cpu_seconds"].as_f64() >= Some(0.19), "{:?}", desk.results());
 }

@@ -1,10 +1,15 @@
-//! `bivalent judge`, on real processes. The solvers are shell scripts over GNU's core utilities.
+//! `bivalent judge`, on real processes. The solvers are shell scripts over GNU's core utilities,
+//! and a few sources in each language that the judge builds.
 
 #![cfg(all(feature = "cli", target_os = "linux"))]
 
+mod cases;
+mod custom;
+mod files;
 mod limits;
 mod many;
 mod resume;
+mod sources;
 mod trees;
 mod verdicts;
 
@@ -63,6 +68,22 @@ impl Desk {
         Command::from_std(self.command("bash")).args(["-c", line]).timeout(PATIENCE).assert()
     }
 
+    /// Runs `bivalent judge` with a shell's words, into a new `run.jsonl`.
+    fn judge_anew(&self, words: &str) -> Assert {
+        let (problem, rest) = words.split_once(' ').unwrap();
+        self.shell(&format!("rm -f run.jsonl; '{BIVALENT}' judge {problem} --out run.jsonl {rest}"))
+    }
+
+    fn write_script(&self, name: &str, script: &str) {
+        self.write(name, format!("#!/bin/sh\n{script}\n"));
+        self.shell(&format!("chmod +x '{name}'")).success();
+    }
+
+    /// The result of one of many programs on its first case.
+    fn result_for(&self, program: &str) -> Value {
+        self.results().into_iter().find(|result| result["program"] == program).unwrap()
+    }
+
     fn judge(&self, flags: &str) -> Assert {
         self.run(&judging(flags))
     }
@@ -102,6 +123,18 @@ fn result_of(script: &str, flags: &str) -> Value {
     let result = desk.results().remove(0);
     assert.code(i32::from(result["verdict"] != "accepted"));
     result
+}
+
+fn reason(result: &Value) -> &str {
+    result["reason"].as_str().unwrap_or_default()
+}
+
+/// A text as PowerShell's `>` saves it.
+fn utf16(text: &str) -> Vec<u8> {
+    format!("\u{feff}{}", text.replace('\n', "\r\n"))
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect()
 }
 
 fn stdout(assert: &Assert) -> String {

@@ -72,3 +72,14 @@ fn a_shard_may_be_empty_but_not_out_of_range() {
     desk.judge("knights --seeds 1-2 --shard 3/3").success();
     assert_eq!(desk.results().len(), 0);
 }
+
+#[test]
+fn each_takes_the_values_of_a_parameter() {
+    let desk = Desk::new("echo \"$1\" >> seen; [ $1 != --alpha=-0.5 ] && tr P .");
+    let assert =
+        desk.judge_anew("knights --seeds 1 --each 0.1 -0.5 fast -- sh solver.sh --alpha={}");
+    let summary = stdout(&assert.code(1));
+    assert_eq!(desk.read("seen"), "--alpha=0.1\n--alpha=-0.5\n--alpha=fast\n");
+    assert_eq!(desk.column("verdict"), json!(["accepted", "crashed", "accepted"]));
+    assert!(summary.ends_with("-0.5'\n") && !summary.contains("Pass rate"), "{summary}");
+}

@@ -130,7 +130,88 @@ fn run_files_of_version_1_resume() {
 }
 
 #[test]
-fn a_run_file_of_version_2_opens() {
-    let desk = sample_desk(include_str!("../samples/run-2.jsonl"));
-    assert_has(&stdout(&desk.run("report run.jsonl").success()), "1 accepted, 1 wrong_answer");
+fn a_run_file_of_version_2_resumes() {
+    const SAMPLE: &str = include_str!("../samples/run-2.jsonl");
+    let desk = sample_desk(SAMPLE);
+    desk.write("cases/a.in", "Score = 2.5\n[DATA] kind = few\n");
+    desk.write("cases/b.in", "Score = 0\n[DATA] n = 7\n");
+    desk.write("cases/c.in", "Score = 3\n");
+    desk.write_script("show", "cat \"$1\"");
+    let flags = "--cases cases --checker './show {output}' --minimize --out run.jsonl -- ./run";
+    let summary = stdout(&desk.shell(&format!("'{BIVALENT}' judge custom {flags}")).code(1));
+    assert_has(&summary, "2 accepted, 1 wrong_answer");
+    assert!(desk.read("run.jsonl").starts_with(SAMPLE));
+    assert_eq!((desk.column("score"), desk.read("starts").len()), (json!([2.5, -1, 3]), 1));
+}
+
+#[test]
+fn version_2_is_written_only_where_version_1_would_be_misread() {
+    let desk = Desk::new(ANSWER);
+    desk.write("board.in", "1\n.\n");
+    for (cases, version) in [("--seeds 1", 1), ("--cases board.in", 2)] {
+        desk.judge_anew(&format!("knights {cases} -- sh solver.sh")).success();
+        assert_has(&desk.read("run.jsonl"), &format!("\"version\":{version},"));
+    }
+}
+
+#[test]
+fn a_run_file_resumes_however_an_editor_saved_it() {
+    let desk = Desk::new(COUNTING);
+    desk.judge("knights --seeds 1-2").success();
+    let clean = desk.read("run.jsonl");
+    for saved in [
+        clean.replace('\n', "\r").into_bytes(),
+        (clean.replace('\n', "\r") + "{\"case\":3,\"ver").into_bytes(),
+        clean.trim_end().replace('\n', "\r\n").into_bytes(),
+        format!("\u{feff}{clean}").into_bytes(),
+        utf16(&clean),
+    ] {
+        desk.write("run.jsonl", saved);
+        desk.write("starts", "");
+        desk.judge(THREE).success();
+        assert_eq!(desk.read("starts").len(), 1);
+        assert_has(&stdout(&desk.run("report run.jsonl").success()), "3 accepted");
+    }
+}
+
+#[test]
+fn a_file_that_is_not_wholly_understood_is_never_cut() {
+    let desk = Desk::new(ANSWER);
+    desk.judge("knights --seeds 1-2").success();
+    let clean = desk.read("run.jsonl");
+    for (text, line) in [
+        (clean.replace('\n', " "), "line 1"),
+        (clean.replace('\n', "\r") + "my notes", "line 4"),
+        (clean.replace('\n', "\r\n") + "{my notes", "line 4"),
+        (clean.clone() + "{\"case\":3} and my notes", "line 4"),
+        (clean.clone() + "{\"mine\":", "line 4"),
+    ] {
+        desk.write("run.jsonl", &text);
+        assert_has(&stderr(&desk.judge(THREE).code(2)), line);
+        assert_eq!(desk.read("run.jsonl"), text);
+    }
+}
+
+#[test]
+fn a_run_stops_when_its_program_is_rebuilt() {
+    let rebuilds =
+        "read rows; [ $rows = 5 ] || { (cat a.out; echo) > new; chmod +x new; mv new a.out; }";
+    for command in ["./a.out", "sh a.out", "sh -c 'true; exec ./a.out'"] {
+        let desk = Desk::new("");
+        desk.write_script("a.out", &format!("{rebuilds}; echo $rows; {ANSWER}"));
+        let assert = desk.judge_anew(&format!("{THREE} -- {command}")).code(2);
+        assert_has(&stderr(&assert), "a.out changed during the run");
+        assert_eq!(desk.column("case"), json!([1]));
+    }
+}
+
+#[test]
+fn a_run_stops_for_changed_parameters_but_not_for_a_log_or_a_touch() {
+    let desk = Desk::new("echo >> $1; touch $0; tr P .");
+    desk.write("log", "");
+    desk.judge_anew(&format!("{THREE} -- sh solver.sh log")).success();
+    desk.write("solver.sh", "read rows; [ $rows = 5 ] || echo >> $1; echo $rows; tr P .");
+    desk.write("parameters", "");
+    let assert = desk.judge_anew(&format!("{THREE} -- sh solver.sh parameters")).code(2);
+    assert_has(&stderr(&assert), "parameters changed");
 }

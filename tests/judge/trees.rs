@@ -47,7 +47,7 @@ fn a_folder_has_the_data_sets_layout() {
     desk.write("set/2022/quals/friend.out", "not read");
     desk.write("set/2022/quals/friend_sample_input.txt", "1\r\n1 1\r\n.");
     desk.write("set/2022/quals/other_problem.in", "1\n3 2\n1 2 2\n");
-    assert_has(&stderr(&desk.judge("trees --cases set").success()), "other_problem.in: case 1");
+    assert_has(&stderr(&desk.judge("trees --cases set").success()), "other_problem.in: grid 1");
     assert_eq!(desk.column("case"), json!(["2022/quals/friend_sample_input", "2022/quals/friend"]));
 
     desk.write("set/2022/quals/friend.in", INPUT.replace('#', "."));
@@ -71,7 +71,7 @@ fn a_bad_input_is_the_users_error() {
     desk.write("short.in", &INPUT[..INPUT.len() - 3]);
     desk.write("good/x.in", INPUT);
     for (flags, message) in [
-        ("short.in", "short.in: case 2, line"),
+        ("short.in", "short.in: grid 2, line"),
         ("lost.in", "lost.in is no file"),
         ("tmp", "tmp holds no NAME.in"),
         ("good --keep good", "good holds the cases"),
@@ -91,4 +91,103 @@ fn seventy_megabytes_block_neither_a_streaming_solver_nor_one_that_never_reads()
         .code(1);
     assert_eq!(desk.column("verdict"), json!(["accepted", "bad_format"]));
     assert!(desk.results()[0]["peak_memory_mb"].as_f64() < Some(30.0));
+}
+
+#[test]
+fn a_failure_names_its_file_and_its_grid_and_shows_a_small_one() {
+    let desk = Desk::new(r"printf 'Case #1: Possible\n^^#\n^^.\nCase #2: Possible\n^^\n'");
+    desk.write("small.in", INPUT);
+    let summary = stdout(&desk.judge("trees --cases small.in").code(1));
+    assert_has(&summary, "file small: wrong_answer: grid 2, row 1, column 1");
+    assert_has(&summary, "The 1 x 2 grid that failed in file small:\n  ^.\n");
+}
+
+#[test]
+fn too_much_output_shows_the_first_stray_line() {
+    let desk = Desk::new("echo 'Case #1: Possible'; yes 'visiting 3'");
+    desk.write("small.in", INPUT);
+    desk.judge("trees --cases small.in").code(1);
+    assert_has(
+        reason(&desk.results()[0]),
+        "output; grid 1, line 2: expected row 1 of 2, but found \"visiting 3\"",
+    );
+}
+
+/// Plants a tree wherever it can, unless the grid is a line. That is right for B1.
+const FILLER: &str = r##"awk 'NR == 1 { next }
+    /[0-9]/ { left = $1; line = $1 == 1 || $2 == 1; rows = ""; number++; next }
+    { rows = rows $0 "\n" }
+    --left == 0 && line && rows ~ /\^/ { print "Case #" number ": Impossible"; next }
+    left == 0 { if (!line) gsub(/\./, "^", rows); printf "Case #%d: Possible\n%s", number, rows }'"##;
+
+#[test]
+fn b1_passes_a_right_solution_and_fails_those_that_miss_an_edge() {
+    let desk = Desk::new("");
+    desk.write("right.sh", FILLER);
+    let wrong = [
+        ("$1 == 1 || $2 == 1", "($1 == 1) != ($2 == 1)"),
+        ("$1 == 1 || $2 == 1", "$1 <= 2 || $2 == 1"),
+        ("$1 == 1 || $2 == 1", "$1 == 1 || $2 == 1 || $1 * $2 == 10000"),
+        (r"line && rows ~ /\^/", "line"),
+        (r"rows ~ /\^/", r"rows ~ /^[^^]*\^[^^]*$/"),
+    ];
+    for (index, (right, wrong)) in wrong.into_iter().enumerate() {
+        desk.write(&format!("wrong-{index}.sh"), FILLER.replace(right, wrong));
+    }
+    let summary = stdout(&desk.judge_anew("trees --b1 --each right.sh wrong-* -- sh {}").code(1));
+    assert_has(&summary, "Pass rate: 1 of 6");
+    assert_has(summary.lines().nth(1).unwrap(), "3 accepted");
+    assert!(
+        desk.column("verdict")
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|it| it == "accepted" || it == "wrong_answer")
+    );
+
+    desk.write("rocks.in", INPUT);
+    assert_has(&stderr(&desk.judge_anew("trees --b1 --cases rocks.in").code(2)), "B1 has no rocks");
+}
+
+#[test]
+fn a_failure_shrinks_to_the_least_that_still_fails() {
+    let desk = Desk::new(FILLER);
+    let summary = stdout(&desk.judge("trees --only rings --shrink").code(1));
+    // Filling is right on every line, and wrong on a 2 x 2 grid with a rock.
+    assert_has(&summary, "Shrunk to 4 cells, in failure/rings-shrunk.in: wrong_answer");
+    assert_eq!(desk.read("failure/rings-shrunk.in").matches('#').count(), 1);
+    desk.run("trees check failure/rings-shrunk.in failure/rings-shrunk.out").code(1);
+}
+
+#[test]
+fn a_failure_that_needs_two_grids_keeps_two() {
+    let desk =
+        Desk::new(&format!("[ $(head -n 1 < /dev/stdin) = 1 ] && {}", solving() + " /dev/stdin"));
+    desk.judge("trees --only open --shrink --keep kept").code(1);
+    assert_eq!(desk.read("kept/open-shrunk.in"), "2\n1 1\n.\n1 1\n.\n");
+}
+
+#[test]
+fn tiny_comes_in_files_of_the_contests_length() {
+    let desk = Desk::new(&format!("tee -a seen | {}", solving()));
+    desk.judge("trees --only tiny").success();
+    let seen = desk.read("seen");
+    let counts: Vec<usize> = seen.lines().filter_map(|line| line.parse().ok()).collect();
+    assert!(counts.len() > 1 && counts.iter().all(|&count| count <= 80));
+    // Three letters in each cell of 1 x 1 to 3 x 3. Only a machine that is very busy stops sooner.
+    let all: usize =
+        [1, 2, 2, 3, 3, 4, 4, 4, 6, 6, 8, 8, 9].map(|cells| 3usize.pow(cells)).iter().sum();
+    assert!(counts.iter().sum::<usize>() == all || desk.results()[0]["remark"].is_string());
+}
+
+#[test]
+fn tiny_neither_times_out_a_slow_solver_nor_stops_at_its_first_batch() {
+    let desk = Desk::new(&format!("sleep 0.1; {}", solving()));
+    assert_has(
+        &stdout(&desk.judge("trees --only tiny --time-limit 4").success()),
+        "batches were judged",
+    );
+    desk.write("solver.sh", format!("[ -e once ] || {{ touch once; {}; }}", solving()));
+    desk.judge_anew("trees --only tiny -- sh solver.sh").code(1);
+    assert_has(reason(&desk.results()[0]), "batch 2 of 433, grid 1");
 }

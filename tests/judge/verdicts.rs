@@ -22,12 +22,15 @@ fn a_result_has_the_documented_fields() {
 fn each_way_of_answering_has_its_verdict() {
     for (script, verdict, reason) in [
         (r"tr P . | sed 's/$/\r/'", "accepted", ""),
+        (r"tr 'P\n' '.\r'; sleep 600", "accepted", ""),
+        ("exec 3<&0; (sleep 0.1; tr P . <&3) &", "accepted", ""),
+        (r"printf '\357\273\277'; tr P .", "bad_format", "line 1"),
         ("tr P . | head -c -1", "accepted", ""),
         ("tr P .; sleep 600", "accepted", ""),
         ("tr P .; echo more; exit 3", "accepted", ""),
         ("tr P K", "wrong_answer", "stands on a pawn"),
         ("tr P . | sed '2s/./K/'", "wrong_answer", "attacks 0 pieces"),
-        ("true", "bad_format", "no output"),
+        ("true", "bad_format", "no output (a solver that opens its own files needs --input-file"),
         ("cat", "bad_format", "line 2: column 9 holds 'P'"),
         ("tr P . | tail -n +2", "bad_format", "line 1: expected the number of rows, 5"),
         ("tr P . | head -n 4", "bad_format", "after 3 of 5 rows"),
@@ -37,7 +40,11 @@ fn each_way_of_answering_has_its_verdict() {
         ("echo Oops >&2; exit 3", "crashed", "exit status 3: Oops"),
         ("echo 5; kill -SEGV $$", "crashed", "SIGSEGV"),
         ("kill -KILL 0", "crashed", "SIGKILL"),
-        ("yes", "output_limit", "bytes of output"),
+        (
+            "yes debug",
+            "output_limit",
+            "bytes of output; line 1: expected the number of rows, 5, but found \"debug\"",
+        ),
         ("cat /dev/zero", "output_limit", "bytes of output"),
     ] {
         let result = result_of(script, "");
@@ -112,4 +119,42 @@ fn kept_files_replace_only_an_earlier_runs_and_not_in_silence() {
     desk.write("kept/0002.out", "mine");
     assert_has(&stderr(&keep(2).code(2)), "would overwrite kept/0002.out");
     assert_eq!(desk.read("kept/0002.out"), "mine");
+}
+
+#[test]
+fn what_follows_the_answer_on_standard_error_is_kept() {
+    let desk = Desk::new("tr P .; echo '[DATA] n = 2.5' >&2; echo '[DATA] kind = few' >&2");
+    desk.judge("knights --seeds 1-20").success();
+    assert_eq!(desk.column("data"), json!(vec![json!({"n": 2.5, "kind": "few"}); 20]));
+}
+
+#[test]
+fn a_first_line_that_ends_in_crlf_is_named_as_the_cause() {
+    let desk = Desk::new("");
+    desk.write("direct", "#!/bin/sh\r\ntr P .\r\n");
+    desk.write("by-env", "#!/usr/bin/env sh\r\ntr P .\r\n");
+    desk.shell("chmod +x direct by-env").success();
+    let cause = "its #! line ends in CRLF";
+    assert_has(&stderr(&desk.judge_anew("knights --seeds 1 -- ./direct").code(2)), cause);
+    assert_has(&stdout(&desk.judge_anew("knights --seeds 1 -- ./by-env").code(1)), cause);
+}
+
+#[test]
+fn a_right_to_left_override_never_reaches_the_terminal() {
+    let desk = Desk::new("echo 'a\u{202e}b' >&2; exit 1");
+    desk.write("x\u{202e}y.in", "1\n..\n");
+    let summary = stdout(&desk.judge("knights --cases x\u{202e}y.in").code(1));
+    assert!(!summary.contains('\u{202e}'), "{summary}");
+    desk.shell(summary.lines().last().unwrap()).code(1);
+    assert_eq!(desk.read("failure/x\u{202e}y.in"), "1\n..\n");
+}
+
+#[test]
+fn output_paths_are_refused_before_any_solver_starts() {
+    let desk = Desk::new("touch started");
+    for flags in ["--out solver.sh/run", "--out tmp", "--keep solver.sh", "--keep solver.sh/kept"] {
+        let assert = desk.run(&format!("judge knights {flags} -- sh solver.sh")).code(2);
+        assert_has(&stderr(&assert), flags.split(' ').nth(1).unwrap());
+        assert!(!desk.path("started").exists() && !desk.path("bivalent-runs").exists());
+    }
 }

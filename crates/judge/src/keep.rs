@@ -5,12 +5,16 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use bivalent_rules::knights::generate;
+use bivalent_files::OutputFile;
 
-use crate::cases::{Case, Source, open};
-use crate::process::Warden;
-use crate::program::Program;
+use crate::cases::Case;
+use crate::grade::Job;
+use crate::process::Role;
+use crate::programs::Program;
 use crate::run::CaseName;
+
+/// An empty file that tells a folder of kept files from one of cases.
+const MARK: &str = ".bivalent-kept";
 
 /// Where one of a case's files is kept. Each of many programs has a folder of its own.
 pub fn path(folder: &Path, program: Option<&str>, case: &CaseName, extension: &str) -> PathBuf {
@@ -37,7 +41,7 @@ fn file_name(name: &str) -> String {
 /// Whether an earlier run's files would be replaced. Any other file in the way is an error.
 pub(crate) fn would_replace(folder: &Path, program: &Program, case: &Case) -> anyhow::Result<bool> {
     let kept = |extension| path(folder, program.name.as_deref(), &case.name, extension);
-    if let Source::File { path, .. } = &case.source {
+    if let Some(path) = case.path() {
         let is_input = fs::canonicalize(kept("in")).ok() == Some(fs::canonicalize(path)?);
         ensure!(!is_input, "{} holds the cases: keep the files elsewhere", folder.display());
     }
@@ -49,25 +53,35 @@ pub(crate) fn would_replace(folder: &Path, program: &Program, case: &Case) -> an
     Ok(is_ours)
 }
 
+/// Whether a file is an input that was kept.
+pub(crate) fn holds(path: &Path) -> bool {
+    path.with_file_name(MARK).exists() && path.with_extension("err").exists()
+}
+
+/// Refuses a folder that could not be made or written, and makes nothing.
+pub(crate) fn probe(folder: &Path) -> anyhow::Result<()> {
+    let folder_here = Path::new(".").join(folder);
+    let nearest = folder_here.ancestors().find(|it| it.symlink_metadata().is_ok());
+    let probed = tempfile::tempfile_in(nearest.unwrap_or(folder));
+    probed.map(drop).with_context(|| format!("cannot write in {}", folder.display()))
+}
+
+/// Keeps the files of a job's last solver.
 pub(crate) fn save(
     folder: &Path,
     program: &Program,
-    case: &Case,
-    warden: &Warden,
+    case: &CaseName,
+    job: &Job,
 ) -> anyhow::Result<()> {
-    let kept = |extension| path(folder, program.name.as_deref(), &case.name, extension);
-    // Not `fs::copy`, which would pass on that an input is read-only.
-    let copy = |from: &Path, extension| {
-        anyhow::Ok(io::copy(&mut open(from)?, &mut File::create(kept(extension))?).map(drop)?)
-    };
-    let write = || {
-        fs::create_dir_all(kept("err").parent().unwrap_or(folder))?;
-        copy(&warden.errors(), "err")?;
-        copy(&warden.output(), "out")?;
-        match &case.source {
-            Source::Seed(seed) => Ok(fs::write(kept("in"), generate(*seed)?.board.to_string())?),
-            Source::File { path, .. } => copy(path, "in"),
-        }
-    };
-    write().with_context(|| format!("cannot write in {}", folder.display()))
+    let kept = |extension| path(folder, program.name.as_deref(), case, extension);
+    let mark = kept("err").with_file_name(MARK);
+    fs::create_dir_all(mark.parent().unwrap_or(folder))
+        .and_then(|()| File::create(&mark))
+        .with_context(|| format!("cannot write in {}", folder.display()))?;
+    let (errors, output) = (job.warden.errors_of(Role::Solver), job.warden.output());
+    for (extension, from) in [("err", errors), ("out", output), ("in", job.input())] {
+        let copy = |to: &mut File| Ok(io::copy(&mut File::open(from)?, to).map(drop)?);
+        OutputFile::new(kept(extension))?.write_with(copy)?;
+    }
+    Ok(())
 }

@@ -1,17 +1,24 @@
 //! Runs other people's solvers under limits, and stores, scores and compares the runs.
 //! No solver is known here.
 //!
+//! A *case* is one seed or input file, and a *program* one solver. A *run* is the results of all
+//! programs on all cases, which [`judging::judge`] makes and a run file holds. A *task* is one
+//! start of one process, and a *job* does one task at a time.
+//!
 //! This crate is internal and may change in any release. Use the command `bivalent`.
 
-pub mod cases;
+mod agenda;
+mod cases;
 mod grade;
+pub mod judging;
 pub mod keep;
+mod problems;
 pub mod process;
-pub mod program;
-pub mod protocol;
+mod programs;
 pub mod records;
 pub mod repeat;
 pub mod report;
 pub mod run;
 pub mod run_file;
-pub mod session;
+mod shrink;
+mod template;

@@ -1,6 +1,6 @@
 //! The shell command that judges one case of a stored run again.
 
-use crate::program::{filled_command, own_command};
+use crate::programs::{filled_command, own_command};
 use crate::run::{CaseName, Direction, Header, Judged, Setup};
 
 /// Where the command keeps the case's files.

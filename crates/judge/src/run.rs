@@ -276,6 +276,11 @@ pub struct Judged {
     #[serde(default, skip_serializing_if = "is_default")]
     pub input_sha1: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
+    pub answer_sha1: Option<String>,
+    /// What is worth knowing of an accepted case.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub remark: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub data: BTreeMap<String, Datum>,
     /// The rows of the trees grid that was answered wrongly, if it is small.
     #[serde(default, skip_serializing_if = "is_default")]

@@ -1,10 +1,11 @@
 //! Run files: a header line, then one JSON line as each case ends.
 
 use std::fs::{self, File, OpenOptions, TryLockError};
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
+use bivalent_files::{OutputFile, decode};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -40,7 +41,7 @@ struct Contents {
     lacks_newline: bool,
 }
 
-/// Reads a run file, or several that were concatenated. A last line cut short is left out.
+/// Reads a run file in UTF-8, or several that were concatenated. A last line cut short is left out.
 pub fn read(input: impl Read) -> anyhow::Result<Vec<Part>> {
     let parts = contents(input)?.parts;
     ensure!(!parts.is_empty(), "it holds no run");
@@ -51,34 +52,47 @@ fn contents(input: impl Read) -> anyhow::Result<Contents> {
     let mut input = BufReader::new(input);
     let mut contents = Contents::default();
     let mut line = Vec::new();
-    for number in 1.. {
+    let mut number = 0;
+    loop {
         line.clear();
         let length = input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line)? as u64;
-        ensure!(length < MAX_LINE_BYTES, "line {number}: over {MAX_LINE_BYTES} bytes, the limit");
+        ensure!(
+            length < MAX_LINE_BYTES,
+            "line {}: over {MAX_LINE_BYTES} bytes, the limit",
+            number + 1
+        );
         if length == 0 {
-            break;
+            return Ok(contents);
         }
-        let text = String::from_utf8_lossy(&line);
-        let text = text.trim_start_matches('\u{feff}').trim();
-        let lacks_newline = !line.ends_with(b"\n");
-        match serde_json::from_str(text) {
-            Ok(value) => {
-                add(value, &mut contents.parts).with_context(|| format!("line {number}"))?
+        // JSON escapes a CR within a text, so a bare one can only end a line.
+        for line in line.split_inclusive(|&byte| byte == b'\r') {
+            number += usize::from(line != b"\n" || length == 1);
+            let text = String::from_utf8_lossy(line);
+            // Files that were joined keep their byte-order marks.
+            let text = text.trim_start_matches('\u{feff}').trim();
+            let lacks_newline = !matches!(line.last(), Some(b'\n' | b'\r'));
+            match serde_json::from_str(text) {
+                Ok(value) => {
+                    add(value, &mut contents.parts).with_context(|| format!("line {number}"))?
+                }
+                Err(_) if text.is_empty() => {}
+                Err(error) if lacks_newline && error.is_eof() && is_ours(text, &contents.parts) => {
+                    return Ok(contents);
+                }
+                Err(_) => {
+                    bail!("line {number}: not a line of a run file, which is one JSON object")
+                }
             }
-            Err(_) if text.is_empty() => {}
-            Err(_) if lacks_newline && is_cut_short(text, &contents.parts) => break,
-            Err(_) => bail!("line {number}: not a line of a run file, which is one JSON object"),
+            contents.whole_bytes += line.len() as u64;
+            contents.lacks_newline = lacks_newline;
         }
-        contents.whole_bytes += length;
-        contents.lacks_newline = lacks_newline;
     }
-    Ok(contents)
 }
 
-/// Whether a killed judge can have left `text`. Anything else is somebody's, and is not cut off.
-fn is_cut_short(text: &str, parts: &[Part]) -> bool {
-    let start = if parts.is_empty() { format!("{{\"format\":\"{FORMAT}\"") } else { "{".into() };
-    text.starts_with(&start) || start.starts_with(text)
+/// Whether a killed judge can have left this unfinished JSON. Anything else is somebody's.
+fn is_ours(text: &str, parts: &[Part]) -> bool {
+    let begins = |start: &str| text.starts_with(start) || start.starts_with(text);
+    begins(&format!("{{\"format\":\"{FORMAT}\"")) || !parts.is_empty() && begins("{\"case\":")
 }
 
 fn add(value: Value, parts: &mut Vec<Part>) -> anyhow::Result<()> {
@@ -114,19 +128,15 @@ impl RunFile {
 
     fn resume(path: &Path, header: &Header) -> anyhow::Result<(Self, Vec<Judged>)> {
         fs::create_dir_all(path.parent().unwrap_or(path))?;
-        let file =
-            OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path)?;
-        let mut run = Self { file, path: path.to_owned(), is_bare: false };
+        let mut run = Self { file: open_locked(path)?, path: path.to_owned(), is_bare: false };
         if run.file.metadata()?.is_file() {
-            // Some network file systems have no locks; that is no reason to refuse them.
-            let is_taken = matches!(run.file.try_lock(), Err(TryLockError::WouldBlock));
-            ensure!(!is_taken, "another judge is writing it");
-            let Contents { mut parts, whole_bytes, lacks_newline } = contents(&run.file)?;
+            let Contents { mut parts, whole_bytes, lacks_newline } = contents(decode(&run.file))?;
             let earlier = parts.pop();
             ensure!(parts.is_empty(), "it holds several runs, so none is resumed");
             earlier.iter().try_for_each(|earlier| ensure_same(header, &earlier.header))?;
+            run.make_plain()?;
             run.file.set_len(whole_bytes)?;
-            io::Seek::seek(&mut run.file, io::SeekFrom::End(0))?;
+            run.file.seek(io::SeekFrom::End(0))?;
             if lacks_newline {
                 run.file.write_all(b"\n")?;
             }
@@ -137,6 +147,22 @@ impl RunFile {
         }
         run.write_line(&Versioned { format: FORMAT, version: version(header), header })?;
         Ok((run, Vec::new()))
+    }
+
+    /// Turns a file that an editor has saved in another encoding into the UTF-8 that we append.
+    fn make_plain(&mut self) -> anyhow::Result<()> {
+        let mut saved = Vec::new();
+        self.file.rewind()?;
+        self.file.read_to_end(&mut saved)?;
+        let mut plain = Vec::new();
+        decode(&saved[..]).read_to_end(&mut plain)?;
+        if plain != saved {
+            OutputFile::new(&self.path)?.write(plain)?;
+            // The old lock would be in the way where the file was written in place.
+            let _ = self.file.unlock();
+            self.file = open_locked(&self.path)?;
+        }
+        Ok(())
     }
 
     /// Stores a result.
@@ -155,6 +181,15 @@ impl RunFile {
             let _ = fs::remove_file(&self.path);
         }
     }
+}
+
+fn open_locked(path: &Path) -> anyhow::Result<File> {
+    let file = OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path)?;
+    // Some network file systems have no locks; that is no reason to refuse them.
+    let is_taken =
+        file.metadata()?.is_file() && matches!(file.try_lock(), Err(TryLockError::WouldBlock));
+    ensure!(!is_taken, "another judge is writing it");
+    Ok(file)
 }
 
 /// Version 1 wherever its readers would understand the run, so that they keep working.

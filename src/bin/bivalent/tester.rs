@@ -6,10 +6,10 @@ use std::process::ExitCode;
 use anyhow::{Context, bail};
 use bivalent::knights::{Board, Fault, Generated, Placement, Rejection, check, generate};
 use bivalent_judge::process::{Ending, Input, Limits, MEGABYTE, Task, Warden, Whole};
-use bivalent_judge::protocol::{Flaw, read_answer};
 use bivalent_pictures::knights::draw;
 use bivalent_pictures::{MAX_CELL, Style};
 use bivalent_play::{Purpose, Rejected, Session, Submission};
+use bivalent_rules::knights::protocol::{Flaw, read_answer};
 use bivalent_rules::{Cell, Grid};
 
 use crate::console;
@@ -215,12 +215,13 @@ impl Answer {
 fn ask_solver(board: &Board, exec: &str) -> anyhow::Result<Answer> {
     let mut warden = Warden::start()?;
     let outcome = warden.run(&Task {
-        command: exec.split_whitespace().map(str::to_owned).collect(),
+        command: exec.split_whitespace().map(Into::into).collect(),
         input: Input::OpenText(board.to_string()),
         whole: Whole::AfterRowsOrJunk,
         limits: Limits::default(),
         max_output_bytes: MEGABYTE,
         shows_errors: true,
+        ..Task::default()
     })?;
     Ok(Answer { output: fs::read(warden.output())?, ending: outcome.ending })
 }

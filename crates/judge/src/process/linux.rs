@@ -6,17 +6,22 @@
 #![allow(unsafe_code)]
 
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{self, Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus};
+use std::process::{Command, ExitStatus};
 use std::time::Duration;
 use std::{io, mem, thread};
 
-use libc::{c_int, pid_t};
+use libc::c_int;
+use rustix::process::{
+    Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions, getpgid, getpgrp, getpid, getrlimit,
+    kill_process, kill_process_group, set_child_subreaper, set_parent_process_death_signal,
+    setrlimit, setsid, waitid,
+};
 
 use super::watch::Usage;
 use super::{Limits, MEGABYTE, procfs};
 
 pub(super) struct Family {
-    solver: Child,
+    solver: Pid,
     cpu_time: Duration,
     peak_bytes: u64,
 }
@@ -30,21 +35,17 @@ pub fn unenforced(limits: &Limits) -> Vec<String> {
     )
 }
 
-#[allow(clippy::unnecessary_cast, reason = "rlim_t has 32 bits on some targets")]
 fn max_stack_bytes() -> u64 {
-    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: libc::RLIM_INFINITY };
-    // SAFETY: `limit` is valid for writing.
-    unsafe { libc::getrlimit(libc::RLIMIT_STACK, &mut limit) };
-    limit.rlim_max as u64
+    getrlimit(Resource::Stack).maximum.unwrap_or(u64::MAX)
 }
 
-fn checked(result: c_int) -> io::Result<()> {
-    if result == -1 { Err(io::Error::last_os_error()) } else { Ok(()) }
+/// The hard limit stays, so that a solver may still say `ulimit -s unlimited`.
+fn set_soft_limit(resource: Resource, bytes: u64) -> io::Result<()> {
+    Ok(setrlimit(resource, Rlimit { current: Some(bytes), ..getrlimit(resource) })?)
 }
 
 pub(super) fn adopt_orphans() -> io::Result<()> {
-    // SAFETY: the call takes only numbers.
-    checked(unsafe { libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1 as libc::c_ulong) })
+    Ok(set_child_subreaper(Some(getpid()))?)
 }
 
 /// Leaves the judge's session and outlasts polite signals, so as to be there to clean up.
@@ -58,8 +59,8 @@ pub(super) fn become_warden() -> io::Result<()> {
         }
         // An inherited order to ignore children would discard their statuses.
         libc::signal(libc::SIGCHLD, libc::SIG_DFL);
-        checked(libc::setsid())?;
     }
+    setsid()?;
     adopt_orphans()
 }
 
@@ -71,16 +72,16 @@ pub(super) fn end_descendants() {
 /// Kills generation after generation: the children of the dead become ours.
 fn end_children(mut count: impl FnMut(&libc::rusage)) {
     loop {
-        match reap(-1, libc::WNOHANG) {
+        match reap(None, libc::WNOHANG) {
             Ok(Some((_, usage))) => count(&usage),
             Ok(None) => {
-                let mut children = procfs::children(process::id() as pid_t);
+                let mut children = procfs::children(getpid());
                 children.retain(|&child| kill_with_group(child));
                 if children.is_empty() {
                     // What is left belongs to another user, and waiting for it would hang.
                     return;
                 }
-                let reaped = children.iter().filter_map(|&child| reap(child, 0).ok()?);
+                let reaped = children.iter().filter_map(|&child| reap(Some(child), 0).ok()?);
                 reaped.for_each(|(_, usage)| count(&usage));
             }
             Err(_) => return,
@@ -89,71 +90,61 @@ fn end_children(mut count: impl FnMut(&libc::rusage)) {
 }
 
 /// Whether the unreaped `child` took the signal. Its group goes too, or it could fork and run.
-fn kill_with_group(child: pid_t) -> bool {
-    // SAFETY: the calls take only numbers.
-    unsafe {
-        let group = libc::getpgid(child);
-        if group > 1 && group != libc::getpgrp() {
-            libc::killpg(group, libc::SIGKILL);
-        }
-        libc::kill(child, libc::SIGKILL) == 0
+fn kill_with_group(child: Pid) -> bool {
+    if let Some(group) = getpgid(Some(child)).ok().filter(|&it| !it.is_init() && it != getpgrp()) {
+        let _ = kill_process_group(group, Signal::KILL);
     }
+    kill_process(child, Signal::KILL).is_ok()
 }
 
-fn reap(child: pid_t, flags: c_int) -> io::Result<Option<(ExitStatus, libc::rusage)>> {
-    let mut status = 0;
+/// Reaps a child, or any. This is `wait4`, which `rustix` lacks: no other call gives the usage.
+fn reap(child: Option<Pid>, flags: c_int) -> io::Result<Option<(ExitStatus, libc::rusage)>> {
+    let (child, mut status) = (child.map_or(-1, Pid::as_raw_pid), 0);
     // SAFETY: `rusage` holds only numbers, and both pointers are valid for writing.
     let (reaped, usage) = unsafe {
         let mut usage = mem::zeroed();
         (libc::wait4(child, &mut status, flags | libc::__WALL, &mut usage), usage)
     };
-    checked(reaped)?;
+    if reaped == -1 {
+        return Err(io::Error::last_os_error());
+    }
     Ok((reaped > 0).then(|| (ExitStatus::from_raw(status), usage)))
 }
 
 impl Family {
-    /// Starts the solver in a group of its own, and calls `on_exit` when it has exited.
+    /// Starts the solver in a group of its own. When it has exited, `on_exit` is told whether it
+    /// did so with status 0.
     pub fn start(
-        command: &mut Command,
+        mut command: Command,
         stack_mb: Option<u64>,
-        on_exit: impl FnOnce() + Send + 'static,
+        on_exit: impl FnOnce(bool) + Send + 'static,
     ) -> io::Result<Self> {
         let stack = stack_mb.map(|mb| mb.saturating_mul(MEGABYTE).min(max_stack_bytes()));
-        let limit = |bytes| libc::rlimit { rlim_cur: bytes as _, rlim_max: bytes as _ };
-        // SAFETY: between fork and exec the closure only makes system calls, with valid pointers.
+        // SAFETY: between fork and exec the closure only makes system calls.
         unsafe {
             command.process_group(0).pre_exec(move || {
                 if let Some(bytes) = stack {
-                    checked(libc::setrlimit(libc::RLIMIT_STACK, &limit(bytes)))?;
+                    set_soft_limit(Resource::Stack, bytes)?;
                     // Dumping such a stack would turn a crash into a timeout.
-                    checked(libc::setrlimit(libc::RLIMIT_CORE, &limit(0)))?;
+                    set_soft_limit(Resource::Core, 0)?;
                 }
-                checked(libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong))
+                Ok(set_parent_process_death_signal(Some(Signal::KILL))?)
             });
         }
-        let solver = command.spawn()?;
-        let id = solver.id();
+        let solver = Pid::from_child(&command.spawn()?);
         thread::spawn(move || {
-            // SAFETY: `siginfo_t` holds only numbers, and the pointer is valid for writing.
-            unsafe {
-                libc::waitid(libc::P_PID, id, &mut mem::zeroed(), libc::WEXITED | libc::WNOWAIT)
-            };
-            on_exit();
+            let exit = waitid(WaitId::Pid(solver), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT);
+            on_exit(exit.ok().flatten().and_then(|exit| exit.exit_status()) == Some(0));
         });
         Ok(Self { solver, cpu_time: Duration::ZERO, peak_bytes: 0 })
     }
 
-    pub fn streams(&mut self) -> (Option<ChildStdin>, ChildStdout, Option<ChildStderr>) {
-        let Child { stdin, stdout, stderr, .. } = &mut self.solver;
-        (stdin.take(), stdout.take().expect("it is piped"), stderr.take())
-    }
-
     /// Measures the memory now, and returns the most seen so far.
     pub fn sample_peak_bytes(&mut self) -> u64 {
-        let warden = process::id() as pid_t;
+        let warden = getpid();
         for orphan in procfs::children(warden) {
-            if orphan != self.solver.id() as pid_t
-                && let Ok(Some((_, usage))) = reap(orphan, libc::WNOHANG)
+            if orphan != self.solver
+                && let Ok(Some((_, usage))) = reap(Some(orphan), libc::WNOHANG)
             {
                 self.count(&usage);
             }
@@ -172,12 +163,16 @@ impl Family {
 
     /// Kills whatever still runs, and waits until it is gone.
     pub fn end(mut self) -> io::Result<Usage> {
-        let solver = self.solver.id() as pid_t;
-        let flags = if kill_with_group(solver) { 0 } else { libc::WNOHANG };
-        let reaped = reap(solver, flags)?;
+        // Processes that die with their PID namespace, as in a sandbox, are never ours to reap.
+        let (living_time, living_peak) = procfs::usage_below(getpid());
+        let least_time = self.cpu_time + living_time;
+        let flags = if kill_with_group(self.solver) { 0 } else { libc::WNOHANG };
+        let reaped = reap(Some(self.solver), flags)?;
         end_children(|usage| self.count(usage));
         let (status, usage) = reaped.ok_or_else(|| io::Error::other("cannot kill the solver"))?;
         self.count(&usage);
-        Ok(Usage { status, cpu_time: Some(self.cpu_time), peak_bytes: Some(self.peak_bytes) })
+        let (cpu_time, peak_bytes) =
+            (self.cpu_time.max(least_time), self.peak_bytes.max(living_peak));
+        Ok(Usage { status, cpu_time: Some(cpu_time), peak_bytes: Some(peak_bytes) })
     }
 }

@@ -11,9 +11,11 @@
 mod family;
 #[cfg(target_os = "linux")]
 mod procfs;
+mod remarks;
 mod streams;
 mod watch;
 
+use std::ffi::OsString;
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
@@ -23,6 +25,7 @@ use anyhow::{Context, anyhow};
 use serde::{Deserialize, Serialize};
 
 pub use family::unenforced;
+pub use remarks::Remarks;
 pub use watch::serve;
 
 /// Bytes in the megabyte of every limit and measurement.
@@ -42,42 +45,74 @@ pub struct Limits {
     pub stack_mb: Option<u64>,
 }
 
-/// A solver's standard input.
-#[derive(Serialize, Deserialize)]
+/// A program's standard input.
+#[derive(Default, Serialize, Deserialize)]
 pub enum Input {
+    /// It ends at once.
+    #[default]
+    Nothing,
     /// This file itself.
-    File(PathBuf),
-    /// A pipe that ends after this text.
-    Text(String),
+    File(OsString),
     /// A pipe that stays open after this text.
     OpenText(String),
 }
 
 /// When an answer is whole.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub enum Whole {
-    /// When the solver exits.
+    /// When the program exits.
+    #[default]
     AtExit,
-    /// After a count line and as many lines more.
+    /// After a count line and as many lines more, even from a child of a launcher that has exited.
     AfterRows,
-    /// Likewise, or after a first line that is no count.
+    /// Likewise, after a first line that is no count, or when the output is closed. Like the
+    /// official tester, this heeds no exit.
     AfterRowsOrJunk,
 }
 
-/// One run of one program.
-#[derive(Serialize, Deserialize)]
+/// What a program is run for. A tool's streams never replace the solver's.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub enum Role {
+    /// It gives an answer.
+    #[default]
+    Solver,
+    /// It prints an input.
+    Generator,
+    /// A checker or a compiler, whose two streams are taken as one standard error.
+    Critic,
+}
+
+impl Role {
+    /// The file in a warden's folder that holds the last such program's standard output.
+    fn output(self, folder: &Path) -> PathBuf {
+        folder.join(if self == Self::Solver { "output" } else { "tool-output" })
+    }
+
+    /// The file that holds the start of its standard error.
+    fn errors(self, folder: &Path) -> PathBuf {
+        folder.join(if self == Self::Solver { "errors" } else { "tool-errors" })
+    }
+}
+
+/// One start of one program.
+#[derive(Default, Serialize, Deserialize)]
 #[allow(missing_docs)]
 pub struct Task {
-    pub command: Vec<String>,
+    pub command: Vec<OsString>,
+    pub role: Role,
     pub input: Input,
     pub whole: Whole,
     pub limits: Limits,
     pub max_output_bytes: u64,
-    /// Lets standard error through to ours, in place of [`Warden::errors`].
+    /// Passes standard error on to ours.
     pub shows_errors: bool,
+    /// The working directory, if it is not ours.
+    pub folder: Option<OsString>,
+    /// The first of these files that the program writes in is its answer, in place of its output.
+    pub answer_files: Vec<OsString>,
 }
 
-/// Why a run ended.
+/// Why a task ended.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[allow(missing_docs)]
 pub enum Ending {
@@ -90,16 +125,30 @@ pub enum Ending {
     OutputLimit,
 }
 
-/// How a run ended and what it used. What the system does not tell is `None`.
+/// How a task ended and what it used. What the system does not tell is `None`.
 #[derive(Debug, Serialize, Deserialize)]
 #[allow(missing_docs)]
 pub struct Outcome {
     pub ending: Ending,
+    /// The exit status, unless a signal ended it.
+    pub status: Option<i32>,
     pub time: Duration,
     pub cpu_time: Option<Duration>,
     pub peak_bytes: Option<u64>,
     /// The line of standard error that most likely says why it crashed.
     pub last_words: String,
+    pub remarks: Remarks,
+}
+
+impl Outcome {
+    /// The exit status and the last words of a program that crashed.
+    pub fn crash(&self) -> Option<String> {
+        match (&self.ending, &*self.last_words) {
+            (Ending::Crashed(status), "") => Some(status.clone()),
+            (Ending::Crashed(status), words) => Some(format!("{status}: {words}")),
+            _ => None,
+        }
+    }
 }
 
 /// The judge's end of a warden.
@@ -108,9 +157,6 @@ pub struct Warden {
     replies: BufReader<ChildStdout>,
     folder: PathBuf,
 }
-
-const OUTPUT_FILE: &str = "output";
-const ERRORS_FILE: &str = "errors";
 
 impl Warden {
     /// Starts the running executable again, as a warden.
@@ -147,14 +193,17 @@ impl Warden {
         &self.folder
     }
 
-    /// The file that holds the last task's answer.
+    /// The file that holds the last solver's answer.
     pub fn output(&self) -> PathBuf {
-        self.folder.join(OUTPUT_FILE)
+        self.output_of(Role::Solver)
     }
 
-    /// The file that holds the start of the last task's standard error.
-    pub fn errors(&self) -> PathBuf {
-        self.folder.join(ERRORS_FILE)
+    pub(crate) fn output_of(&self, role: Role) -> PathBuf {
+        role.output(&self.folder)
+    }
+
+    pub(crate) fn errors_of(&self, role: Role) -> PathBuf {
+        role.errors(&self.folder)
     }
 }
 
@@ -180,4 +229,21 @@ pub fn with_backstop<T>(work: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Res
         family::end_descendants();
     }
     result
+}
+
+/// Calls `install`, and undoes what it did to the signals that ask a process to end, but for
+/// Ctrl-C's. So a judge still dies of SIGTERM, and still outlasts its terminal under `nohup`.
+#[allow(unsafe_code)]
+pub fn handling_only_ctrl_c<T>(install: impl FnOnce() -> T) -> T {
+    #[cfg(unix)]
+    // SAFETY: the calls take only numbers.
+    let before =
+        [libc::SIGHUP, libc::SIGTERM].map(|it| (it, unsafe { libc::signal(it, libc::SIG_IGN) }));
+    let installed = install();
+    #[cfg(unix)]
+    for (signal, action) in before {
+        // SAFETY: the action is the one that the system has just handed out for this signal.
+        unsafe { libc::signal(signal, action) };
+    }
+    installed
 }

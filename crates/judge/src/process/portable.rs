@@ -1,8 +1,6 @@
 //! A solver on macOS and Windows, where only time and output are limited.
 
-#![allow(unsafe_code)]
-
-use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
+use std::process::{Child, Command};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 use std::{io, thread};
@@ -35,40 +33,33 @@ pub(super) fn end_descendants() {}
 /// Leaves the judge's session, so as to outlast Ctrl-C and clean up.
 pub(super) fn become_warden() -> io::Result<()> {
     #[cfg(unix)]
-    // SAFETY: the call takes no arguments.
-    if unsafe { libc::setsid() } == -1 {
-        return Err(io::Error::last_os_error());
-    }
+    rustix::process::setsid()?;
     Ok(())
 }
 
 impl Family {
-    /// Starts the solver, and calls `on_exit` when it has exited.
+    /// Starts the solver, and tells `on_exit` whether it has exited with status 0.
     pub fn start(
-        command: &mut Command,
+        mut command: Command,
         _stack_mb: Option<u64>,
-        on_exit: impl FnOnce() + Send + 'static,
+        on_exit: impl FnOnce(bool) + Send + 'static,
     ) -> io::Result<Self> {
         #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(command, 0);
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let family = Self(Arc::new(Mutex::new(command.spawn()?)));
         let watched = Self(family.0.clone());
         thread::spawn(move || {
             while matches!(watched.solver().try_wait(), Ok(None)) {
                 thread::sleep(POLL_PERIOD);
             }
-            on_exit();
+            let exit = watched.solver().try_wait();
+            on_exit(exit.ok().flatten().is_some_and(|status| status.success()));
         });
         Ok(family)
     }
 
     fn solver(&self) -> MutexGuard<'_, Child> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    pub fn streams(&mut self) -> (Option<ChildStdin>, ChildStdout, Option<ChildStderr>) {
-        let Child { stdin, stdout, stderr, .. } = &mut *self.solver();
-        (stdin.take(), stdout.take().expect("it is piped"), stderr.take())
     }
 
     pub fn sample_peak_bytes(&mut self) -> u64 {
@@ -79,10 +70,10 @@ impl Family {
     pub fn end(self) -> io::Result<Usage> {
         let mut solver = self.solver();
         #[cfg(unix)]
-        // SAFETY: the call takes only numbers.
-        unsafe {
-            libc::killpg(solver.id() as libc::pid_t, libc::SIGKILL)
-        };
+        {
+            use rustix::process::{Pid, Signal, kill_process_group};
+            let _ = kill_process_group(Pid::from_child(&solver), Signal::KILL);
+        }
         solver.kill()?;
         Ok(Usage { status: solver.wait()?, cpu_time: None, peak_bytes: None })
     }

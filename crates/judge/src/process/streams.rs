@@ -1,31 +1,29 @@
 //! A solver's three streams. Each has a thread of its own, so none can block another.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::process::ChildStdin;
+use std::io::{self, BufReader, PipeReader, PipeWriter, Read, Write};
 use std::sync::Arc;
 use std::thread;
 
-use super::{Input, MEGABYTE, Whole};
-use crate::protocol;
+use bivalent_rules::knights::protocol::{Progress, take_answer};
+
+use super::remarks::{Listener, Remarks};
+use super::{MEGABYTE, Whole};
 
 const CHUNK_BYTES: usize = 1 << 16;
 const KEPT_ERROR_BYTES: u64 = MEGABYTE;
-const TAIL_BYTES: usize = 1 << 13;
-const LAST_WORDS_LETTERS: usize = 200;
 
-/// Writes a text to the solver. The pipe stays open as long as the result is kept.
-pub(super) fn feed(pipe: Option<ChildStdin>, input: Input) -> Option<Arc<ChildStdin>> {
-    let pipe = Arc::new(pipe?);
-    let kept = matches!(input, Input::OpenText(_)).then(|| pipe.clone());
-    if let Input::Text(text) | Input::OpenText(text) = input {
-        // A solver need not read its input.
-        thread::spawn(move || drop((&*pipe).write_all(text.as_bytes())));
-    }
-    kept
+/// A pipe that gives a text. It stays open as long as its writing end is kept.
+pub(super) fn feed(text: String) -> io::Result<(PipeReader, Arc<PipeWriter>)> {
+    let (reader, writer) = io::pipe()?;
+    let writer = Arc::new(writer);
+    let kept = writer.clone();
+    // A solver need not read its input.
+    thread::spawn(move || drop((&*writer).write_all(text.as_bytes())));
+    Ok((reader, kept))
 }
 
 /// Why the copying of an answer stopped.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Answer {
     Whole,
     Closed,
@@ -42,9 +40,11 @@ pub(super) fn copy_answer(
     let mut pipe = BufReader::with_capacity(CHUNK_BYTES, pipe.take(max_bytes + 1));
     if whole != Whole::AtExit {
         let mut text = Vec::new();
-        let is_whole = read_counted_rows(&mut pipe, &mut text, whole)?;
+        let progress = take_answer(&mut pipe, &mut text)?;
         file.write_all(&text)?;
-        if is_whole {
+        if progress == Progress::Whole
+            || (progress, whole) == (Progress::NoCount, Whole::AfterRowsOrJunk)
+        {
             return Ok(Answer::Whole);
         }
     }
@@ -52,48 +52,29 @@ pub(super) fn copy_answer(
     Ok(if pipe.get_ref().limit() == 0 { Answer::TooLong } else { Answer::Closed })
 }
 
-fn read_counted_rows(
-    pipe: &mut impl BufRead,
-    text: &mut Vec<u8>,
-    whole: Whole,
-) -> io::Result<bool> {
-    let mut read_line = |text: &mut Vec<u8>| {
-        io::Result::Ok(pipe.read_until(b'\n', text)? > 0 && text.ends_with(b"\n"))
-    };
-    if !read_line(text)? {
-        return Ok(false);
-    }
-    let Some(rows) = String::from_utf8_lossy(text).lines().next().and_then(protocol::count) else {
-        return Ok(whole == Whole::AfterRowsOrJunk);
-    };
-    for _ in 0..rows {
-        if !read_line(text)? {
-            return Ok(false);
-        }
-    }
-    Ok(true)
-}
-
-/// Reads standard error to its end, keeps the start of it, and returns its last words.
-pub(super) fn copy_errors(mut pipe: impl Read, mut file: impl Write) -> String {
+/// Reads standard error to its end, keeps the start of it, and returns its last words and remarks.
+pub(super) fn copy_errors(
+    mut pipe: impl Read,
+    mut file: impl Write,
+    is_shown: bool,
+) -> (String, Remarks) {
     let mut chunk = vec![0; CHUNK_BYTES];
-    let mut tail = Vec::new();
+    let mut listener = Listener::default();
     let mut total = 0;
     while let Ok(length @ 1..) = pipe.read(&mut chunk) {
         let room = KEPT_ERROR_BYTES.saturating_sub(total) as usize;
         // A full disk shows when the answer is stored.
         let _ = file.write_all(&chunk[..length.min(room)]);
+        if is_shown {
+            let _ = io::stderr().write_all(&chunk[..length]);
+        }
         total += length as u64;
-        tail.extend_from_slice(&chunk[..length]);
-        tail.drain(..tail.len().saturating_sub(TAIL_BYTES));
+        listener.hear(&chunk[..length]);
     }
     if total > KEPT_ERROR_BYTES {
         let _ = writeln!(file, "\n[truncated: {} bytes more]", total - KEPT_ERROR_BYTES);
     }
-    // The frames of a stack trace are indented; its message is not.
-    let tail = String::from_utf8_lossy(&tail);
-    let message = tail.lines().rfind(|line| line.starts_with(|first: char| !first.is_whitespace()));
-    message.unwrap_or_default().chars().take(LAST_WORDS_LETTERS).collect()
+    listener.finish()
 }
 
 #[cfg(test)]
@@ -119,11 +100,5 @@ mod tests {
         ] {
             assert_eq!(copied(text, whole), (answer, kept.to_owned()), "{text:?}");
         }
-    }
-
-    #[test]
-    fn last_words_skip_a_stack_trace() {
-        let java = "noise\nException in thread \"main\" Oops\n\tat Main.main(Main.java:3)\n\n";
-        assert_eq!(copy_errors(java.as_bytes(), io::sink()), "Exception in thread \"main\" Oops");
     }
 }

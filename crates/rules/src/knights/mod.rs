@@ -6,6 +6,7 @@ mod generate;
 mod java_random;
 mod model;
 mod placement;
+pub mod protocol;
 mod text;
 
 pub use board::Board;

@@ -14,6 +14,8 @@ const FULL_SIDE: usize = 3000;
 const SMALL_SIDE: usize = 100;
 const TINY_SIDE: usize = 4;
 const TINY_CELLS: usize = 9;
+/// These make 74 cases, and the contest promised at most 80.
+const OPEN_SMALL_CELLS: usize = 4;
 
 /// A kind of case.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -38,13 +40,20 @@ pub enum Family {
     Spiral,
     /// Corridors, spirals and random rocks at 3000 x 3000.
     Full,
+    /// Every grid without rocks of at most 4 cells, as in B1.
+    OpenSmall,
+    /// No rocks, sides of 1, 2, 3 and 100, and from no trees to all, as in B1.
+    OpenEdges,
 }
 
 impl Family {
     /// Every family, with the largest cases last.
-    pub const ALL: [Self; 10] = {
+    pub const ALL: [Self; 12] = {
         use Family::*;
-        [Tiny, Lines, Open, Random, DeadEnds, Rings, Across, Down, Spiral, Full]
+        [
+            Tiny, Lines, Open, OpenSmall, OpenEdges, Random, DeadEnds, Rings, Across, Down, Spiral,
+            Full,
+        ]
     };
 
     /// Its name in flags and file names.
@@ -60,7 +69,19 @@ impl Family {
             Self::Down => "down",
             Self::Spiral => "spiral",
             Self::Full => "full",
+            Self::OpenSmall => "open-small",
+            Self::OpenEdges => "open-edges",
         }
+    }
+
+    /// Whether its cases in the standard suite could be B1's: no rocks, and sides of up to 100.
+    pub fn is_b1(self) -> bool {
+        matches!(self, Self::Open | Self::OpenSmall | Self::OpenEdges)
+    }
+
+    /// Whether it is a list of cases, which no option changes.
+    fn is_listed(self) -> bool {
+        matches!(self, Self::Tiny | Self::OpenSmall | Self::OpenEdges)
     }
 
     fn min_side(self) -> usize {
@@ -131,19 +152,29 @@ impl Recipe {
     /// Writes the input file. The stream needs no buffer of its own.
     pub fn write(&self, out: impl Write) -> Result<(), GenerateError> {
         self.validate().map_err(GenerateError::Recipe)?;
-        if self.family == Family::Tiny {
-            return Ok(write_cases(out, tiny().count() as u64, tiny())?);
+        let mut random = Random(self.seed ^ (self.family as u64) << 56);
+        if self.family.is_listed() {
+            let cases: Vec<_> = match self.family {
+                Family::Tiny => {
+                    every_grid(TINY_CELLS, &[Plot::Empty, Plot::Tree, Plot::Rock]).collect()
+                }
+                Family::OpenSmall => {
+                    every_grid(OPEN_SMALL_CELLS, &[Plot::Empty, Plot::Tree]).collect()
+                }
+                _ => open_edges(&mut random),
+            };
+            return Ok(write_cases(out, cases.len() as u64, cases.into_iter())?);
         }
         let count = self.cases.unwrap_or(if self.family == Family::Full { 6 } else { 40 });
-        let mut random = Random(self.seed ^ (self.family as u64) << 56);
         Ok(write_cases(out, count, (0..count).map(|index| self.case(index, &mut random)))?)
     }
 
     fn validate(&self) -> Result<(), String> {
         let (family, sides) = (self.family, self.family.min_side()..=MAX_SIDE);
         let fits = |size: Size| sides.contains(&size.height) && sides.contains(&size.width);
-        Err(if family == Family::Tiny && *self != Self::new(family, self.seed) {
-            "the tiny family is every tiny grid, so it takes no options".to_owned()
+        Err(if family.is_listed() && *self != Self::new(family, self.seed) {
+            let list = if family == Family::Tiny { "every tiny grid" } else { "a list of grids" };
+            format!("the {family} family is {list}, so it takes no options")
         } else if !self.size.is_none_or(fits) {
             format!("a side in the {family} family must be from {} to {MAX_SIDE}", sides.start())
         } else if self.density.is_some() && family != Family::Random {
@@ -206,7 +237,9 @@ impl Recipe {
             Family::Across => landscapes::across(size, random),
             Family::Down => landscapes::down(size, random),
             Family::Spiral => landscapes::spiral(size, random),
-            Family::Tiny | Family::Full => unreachable!("{family} lays no rocks of its own"),
+            Family::Tiny | Family::Full | Family::OpenSmall | Family::OpenEdges => {
+                unreachable!("{family} lays no rocks of its own")
+            }
         }
     }
 }
@@ -244,18 +277,38 @@ fn doom(grid: &mut Grid<Plot>, kept: &Grid<bool>, random: &mut Random) {
     grid[chosen.unwrap_or(Cell { row: 0, column: 0 })] = Plot::Tree;
 }
 
-fn tiny() -> impl Iterator<Item = Painting> {
+/// Every grid of these plots with at most so many cells, and no side over [`TINY_SIDE`].
+fn every_grid(cells: usize, plots: &[Plot]) -> impl Iterator<Item = Painting> {
     let sizes =
         (1..=TINY_SIDE).flat_map(|height| (1..=TINY_SIDE).map(move |width| (height, width)));
-    sizes.filter(|(height, width)| height * width <= TINY_CELLS).flat_map(|(height, width)| {
-        (0..3usize.pow((height * width) as u32)).map(move |mut digits| {
+    sizes.filter(move |(height, width)| height * width <= cells).flat_map(move |(height, width)| {
+        (0..plots.len().pow((height * width) as u32)).map(move |mut digits| {
             Painting::from_grid(Grid::from_fn(height, width, |_| {
-                let plot = [Plot::Empty, Plot::Tree, Plot::Rock][digits % 3];
-                digits /= 3;
+                let plot = plots[digits % plots.len()];
+                digits /= plots.len();
                 plot
             }))
         })
     })
+}
+
+/// Each pair of sides with no tree, one in the last cell, one in the middle, some, and all.
+fn open_edges(random: &mut Random) -> Vec<Painting> {
+    const SIDES: [usize; 4] = [1, 2, 3, SMALL_SIDE];
+    let mut cases = Vec::new();
+    for (height, width) in SIDES.into_iter().flat_map(|height| SIDES.map(|width| (height, width))) {
+        let last = Cell { row: height - 1, column: width - 1 };
+        let middle = Cell { row: height / 2, column: width / 2 };
+        for (one, share) in
+            [(None, 0.0), (Some(last), 0.0), (Some(middle), 0.0), (None, 0.3), (None, 1.0)]
+        {
+            let plot = |cell| {
+                if Some(cell) == one || random.chance(share) { Plot::Tree } else { Plot::Empty }
+            };
+            cases.push(Painting::from_grid(Grid::from_fn(height, width, plot)));
+        }
+    }
+    cases
 }
 
 fn write_cases(

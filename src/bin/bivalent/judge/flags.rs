@@ -1,11 +1,13 @@
 //! The judge's command line.
 
-use std::path::PathBuf;
+use std::path::{Component, Path, PathBuf};
 use std::thread;
 use std::time::Duration;
 
+use anyhow::ensure;
+use bivalent_judge::judging::Request;
 use bivalent_judge::process::Limits;
-use bivalent_judge::run::{Problem, STACK_MB, Shard};
+use bivalent_judge::run::{Direction, Launch, Problem, STACK_MB, Scoring, Shard};
 
 use crate::arguments::{self, Seeds};
 
@@ -19,67 +21,120 @@ The judge is no sandbox: a solver can do whatever you can.
 Example:
   bivalent judge knights --seeds 1-100 --out run.jsonl -- ./a.out")]
 pub enum Command {
-    /// Judge a knights solver on the contest's boards
+    /// Judge a knights solver on the contest's boards, or on your files
     #[command(after_help = "\
 Examples:
   bivalent judge knights --seeds 1-100 --jobs 4 --out run.jsonl -- ./a.out
-  bivalent judge knights --seeds 1-10 --each solutions/*.py -- python3 {}")]
+  bivalent judge knights --seeds 1-10 --each solutions/*
+  bivalent judge knights --seeds 1-10 --each 0.1 0.2 0.4 -- ./a.out --alpha {}")]
     Knights {
         /// The boards, such as 1-100 or 4,7,10-20
-        #[arg(long, alias = "seed", value_name = "LIST", default_value = "1-100", value_parser = arguments::seeds, allow_hyphen_values = true)]
+        #[arg(long, alias = "seed", value_name = "LIST", default_value = "1-100", value_parser = arguments::seeds, allow_hyphen_values = true, conflicts_with = "cases")]
         seeds: Seeds,
         #[command(flatten)]
-        flags: Flags,
+        flags: Box<Flags>,
     },
     /// Judge a tree friends solver on the built-in suite, or on your files
     #[command(after_help = "\
 Examples:
-  bivalent judge trees -- ./a.out
+  bivalent judge trees --shrink -- ./a.out
   bivalent judge trees --cases 2022/quals --fail-fast --each solutions/*.py -- python3 {}")]
     Trees {
-        /// Input files, or folders that hold NAME.in and NAME_sample_input.txt [default: the suite]
-        #[arg(long, value_name = "PATH", num_args = 1..)]
-        cases: Vec<PathBuf>,
-        /// Run only the cases with these names
-        #[arg(long, value_name = "NAME", num_args = 1..)]
-        only: Vec<String>,
+        /// Judge a solution to B1: no rocks, and sides of up to 100
+        #[arg(long)]
+        b1: bool,
+        /// Cut each program's smallest failure down to a small input that still fails
+        #[arg(long)]
+        shrink: bool,
         #[command(flatten)]
-        flags: Flags,
+        flags: Box<Flags>,
+    },
+    /// Judge a solver of any other problem, with your generator or files and your checker
+    #[command(after_help = "\
+The score is the checker's last line `Score = N`, or without a checker the solver's own on standard
+error. With neither, the output's words are compared with those of NAME.out or NAME.ans.
+
+Examples:
+  bivalent judge custom --generator './gen {seed}' --checker './vis {input} {output}' --minimize -- ./a.out
+  bivalent judge custom --cases tests --checker './check {input} {output} {answer}' -- ./a.out")]
+    Custom {
+        /// The seeds for {seed} in the generator, or in the solver's command
+        #[arg(long, alias = "seed", value_name = "LIST", default_value = "1-100", value_parser = arguments::any_seeds, allow_hyphen_values = true, conflicts_with = "cases")]
+        seeds: Seeds,
+        /// A command that prints the input for {seed}
+        #[arg(long, value_name = "COMMAND", conflicts_with = "cases")]
+        generator: Option<String>,
+        /// A command that checks {output}, given {input} and {answer}, and exits as testlib does
+        #[arg(long, value_name = "COMMAND")]
+        checker: Option<String>,
+        /// Lower scores are better, and a score of 0 or less marks an invalid answer
+        #[arg(long)]
+        minimize: bool,
+        /// Higher scores are better [default]
+        #[arg(long, conflicts_with = "minimize")]
+        maximize: bool,
+        /// A score of 0 is a valid answer's
+        #[arg(long)]
+        allow_zero: bool,
+        /// Wall-clock time for the generator, and for the checker
+        #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = arguments::seconds, allow_negative_numbers = true)]
+        tool_time_limit: Duration,
+        #[command(flatten)]
+        flags: Box<Flags>,
     },
 }
 
 #[derive(clap::Args)]
 pub struct Flags {
+    /// Input files, or folders that hold NAME.in and NAME.txt
+    #[arg(long, value_name = "PATH", num_args = 1..)]
+    cases: Vec<PathBuf>,
+    /// Run only the cases with these names
+    #[arg(long, value_name = "NAME", num_args = 1..)]
+    only: Vec<String>,
     /// Write this run file, or resume it [default: a new one in bivalent-runs]
     #[arg(short, long, value_name = "RUN.jsonl")]
-    pub out: Option<PathBuf>,
+    out: Option<PathBuf>,
     /// Run this many cases at once, or one on `all` cores
     #[arg(long, short, value_name = "N", default_value = "1", value_parser = jobs)]
-    pub jobs: usize,
-    /// Wall-clock time for a case, start-up included [default: knights 10, trees 360]
+    jobs: usize,
+    /// Wall-clock time for a case, start-up included [default: 10, or for trees 360]
     #[arg(long, value_name = "SECONDS", value_parser = arguments::seconds, allow_negative_numbers = true)]
-    pub time_limit: Option<Duration>,
-    /// Resident memory over all the solver's processes [default: knights 1024, trees none]
+    time_limit: Option<Duration>,
+    /// Resident memory over all the solver's processes [default: 1024, or for trees none]
     #[arg(long, value_name = "MB", value_parser = megabytes, allow_negative_numbers = true)]
-    pub memory_limit: Option<u64>,
+    memory_limit: Option<u64>,
     /// The stack of each process
     #[arg(long, value_name = "MB", default_value_t = STACK_MB, value_parser = megabytes, allow_negative_numbers = true)]
-    pub stack_limit: u64,
+    stack_limit: u64,
     /// Start no more cases of a program that has failed one
     #[arg(long)]
-    pub fail_fast: bool,
+    fail_fast: bool,
     /// Keep each case's input, output and error stream in this folder
     #[arg(long, value_name = "DIR")]
-    pub keep: Option<PathBuf>,
+    keep: Option<PathBuf>,
     /// Run only part I of N, counted from 1
     #[arg(long, value_name = "I/N", default_value = "1/1")]
-    pub shard: Shard,
-    /// Judge many programs: each file in turn takes the place of {} in the command
-    #[arg(long, value_name = "FILE", num_args = 1.., requires = "command")]
-    pub each: Vec<String>,
+    shard: Shard,
+    /// Judge many programs: sources to build by their suffixes, or files or values that in turn
+    /// take the place of {} in the command
+    #[arg(long, value_name = "FILE", num_args = 1.., allow_negative_numbers = true)]
+    each: Vec<String>,
+    /// Build sources with this suffix so, such as 'cpp=clang++ -O3 -o {program} {source}'
+    #[arg(long, value_name = "SUFFIX=COMMAND", value_parser = suffix_and_command, requires = "each", conflicts_with = "command")]
+    build: Vec<(String, String)>,
+    /// Run sources with this suffix so, such as 'py=pypy3 {program}'
+    #[arg(long, value_name = "SUFFIX=COMMAND", value_parser = suffix_and_command, requires = "each", conflicts_with = "command")]
+    run: Vec<(String, String)>,
+    /// Run each case in a fresh folder that holds the input under this name; may be repeated
+    #[arg(long, value_name = "NAME", value_parser = name_within)]
+    input_file: Vec<String>,
+    /// Run each case in a fresh folder, and take the answer from this file; may be repeated
+    #[arg(long, value_name = "NAME", value_parser = name_within)]
+    output_file: Vec<String>,
     /// The solver and its arguments. No shell reads them [default: Bivalent's own solver]
     #[arg(last = true)]
-    pub command: Vec<String>,
+    command: Vec<String>,
 }
 
 fn jobs(text: &str) -> Result<usize, String> {
@@ -97,27 +152,87 @@ fn megabytes(text: &str) -> Result<u64, &'static str> {
         .ok_or("expected a whole number of megabytes, such as 256")
 }
 
+fn suffix_and_command(text: &str) -> Result<(String, String), &'static str> {
+    let pair =
+        text.split_once('=').map(|(suffix, command)| (suffix.trim_start_matches('.'), command));
+    let pair = pair.filter(|(suffix, _)| !suffix.is_empty() && !suffix.contains([' ', '.']));
+    let (suffix, command) =
+        pair.ok_or("expected a suffix and a command, such as 'py=pypy3 {program}'")?;
+    Ok((suffix.to_owned(), command.to_owned()))
+}
+
+/// A name that cannot lead out of the case's folder.
+fn name_within(text: &str) -> Result<String, &'static str> {
+    let name = text.trim_start_matches("./");
+    let is_within = Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
+    let is_file = !name.is_empty() && !name.ends_with(std::path::is_separator);
+    (is_within && is_file)
+        .then(|| name.to_owned())
+        .ok_or("expected a relative name without `..`, such as input.txt")
+}
+
+/// Dividing once keeps a decimal as it was typed.
+fn seconds(time: Duration) -> f64 {
+    time.as_nanos() as f64 / 1e9
+}
+
 impl Command {
-    pub fn flags(&self) -> &Flags {
-        let (Self::Knights { flags, .. } | Self::Trees { flags, .. }) = self;
-        flags
+    pub fn request(self) -> anyhow::Result<Request> {
+        Ok(match self {
+            Self::Knights { seeds, flags } => flags.request(Problem::Knights, seeds.0)?,
+            Self::Trees { b1, shrink, flags } => {
+                let scoring = Scoring { b1, ..Scoring::default() };
+                Request { scoring, shrink, ..flags.request(Problem::Trees, Vec::new())? }
+            }
+            Self::Custom {
+                seeds,
+                generator,
+                checker,
+                minimize,
+                allow_zero,
+                tool_time_limit,
+                flags,
+                ..
+            } => {
+                let direction = if minimize { Direction::Minimize } else { Direction::Maximize };
+                let scoring = Scoring { generator, checker, direction, allow_zero, b1: false };
+                let tool_seconds = seconds(tool_time_limit);
+                Request { scoring, tool_seconds, ..flags.request(Problem::Custom, seeds.0)? }
+            }
+        })
     }
+}
 
-    pub fn problem(&self) -> Problem {
-        match self {
-            Self::Knights { .. } => Problem::Knights,
-            Self::Trees { .. } => Problem::Trees,
-        }
-    }
-
-    pub fn limits(&self) -> Limits {
-        let flags = self.flags();
-        let Limits { seconds, memory_mb, .. } = self.problem().limits();
-        Limits {
-            // Dividing once keeps a decimal as it was typed.
-            seconds: flags.time_limit.map(|time| time.as_nanos() as f64 / 1e9).or(seconds),
-            memory_mb: flags.memory_limit.or(memory_mb),
-            stack_mb: Some(flags.stack_limit),
-        }
+impl Flags {
+    fn request(self, problem: Problem, seeds: Vec<i64>) -> anyhow::Result<Request> {
+        let (input_files, output_files) = (self.input_file, self.output_file);
+        ensure!(
+            !input_files.iter().any(|name| output_files.contains(name)),
+            "--input-file and --output-file name the same file"
+        );
+        let (build, run) = (self.build.into_iter().collect(), self.run.into_iter().collect());
+        let usual = problem.limits();
+        Ok(Request {
+            problem,
+            scoring: Scoring::default(),
+            seeds: if self.cases.is_empty() { seeds } else { Vec::new() },
+            case_paths: self.cases,
+            only: self.only,
+            shard: self.shard,
+            command: self.command,
+            each: self.each,
+            launch: Launch { build, run, input_files, output_files },
+            limits: Limits {
+                seconds: self.time_limit.map(seconds).or(usual.seconds),
+                memory_mb: self.memory_limit.or(usual.memory_mb),
+                stack_mb: Some(self.stack_limit),
+            },
+            tool_seconds: 0.0,
+            jobs: self.jobs,
+            fail_fast: self.fail_fast,
+            shrink: false,
+            keep: self.keep,
+            out: self.out,
+        })
     }
 }

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
+use bivalent_judge::judging::{Finished, Shrunk};
 use bivalent_judge::records::Records;
 use bivalent_judge::repeat;
 use bivalent_judge::report::{Against, Report, Run, join};
-use bivalent_judge::run::Judged;
-use bivalent_judge::run_file::Part;
+use bivalent_judge::run::{CaseName, Judged};
 
 use crate::console::printable;
 use crate::report::tables::{self, aligned, words};
@@ -14,7 +14,8 @@ use crate::report::{read_parts, run_name};
 
 const FAILURES_SHOWN: usize = 10;
 
-pub fn text(part: Part, path: &Path, previous: Option<&Path>) -> anyhow::Result<String> {
+pub fn text(Finished { part, path, previous, shrunk }: Finished) -> anyhow::Result<String> {
+    let (path, previous) = (&*path, previous.as_deref());
     let header = part.header.clone();
     // That the other shards are missing is no news here.
     let runs = join(vec![(run_name(path), part)], &mut Vec::new());
@@ -35,16 +36,18 @@ pub fn text(part: Part, path: &Path, previous: Option<&Path>) -> anyhow::Result<
         rows.push(row);
     }
     let mut text = aligned(&rows);
-    if is_many {
+    if is_many && !header.setup.is_sweep() {
         let passed = runs.iter().filter(|run| failures(run).is_empty()).count();
         let (count, rate) = (runs.len(), 100.0 * passed as f64 / runs.len() as f64);
         text += &format!("\nPass rate: {passed} of {count} programs ({rate:.1}%)\n");
-    } else {
-        let failures = failures(&runs[0]);
-        let more = failures.len().saturating_sub(FAILURES_SHOWN);
-        let more = (more > 0).then(|| format!("and {more} more"));
-        text += &paragraph(failures.iter().take(FAILURES_SHOWN).map(describe).chain(more));
+    } else if !is_many {
+        text += &paragraph(first_few(failures(&runs[0]).iter().map(describe)));
     }
+    let results = runs.iter().flat_map(|run| run.results.values());
+    let remark = |result: &Judged| Some(format!("{}: {}", whose(result), result.remark.as_ref()?));
+    text += &paragraph(first_few(results.filter_map(remark)));
+    text += &paragraph(runs.iter().flat_map(failures).find_map(failed_grid).unwrap_or_default());
+    text.extend(shrunk.iter().map(|shrunk| paragraph(shrunk_input(shrunk))));
     if let Some(previous) = previous {
         text += &comparison(&runs, previous, &records).unwrap_or_else(|error| {
             paragraph([format!("No comparison with the run before: {error:#}")])
@@ -73,8 +76,44 @@ fn failures(run: &Run) -> Vec<&Judged> {
     failures
 }
 
-fn describe(Judged { case, verdict, reason, .. }: &&Judged) -> String {
-    format!("case {case}: {verdict}: {}", reason.as_deref().unwrap_or_default())
+fn first_few(mut lines: impl Iterator<Item = String>) -> Vec<String> {
+    let mut shown = Vec::from_iter(lines.by_ref().take(FAILURES_SHOWN));
+    shown.extend(
+        Some(lines.count()).filter(|&more| more > 0).map(|more| format!("and {more} more")),
+    );
+    shown
+}
+
+fn case(name: &CaseName) -> String {
+    match name {
+        CaseName::Seed(seed) => format!("case {seed}"),
+        CaseName::File(name) => format!("file {name}"),
+    }
+}
+
+/// The case, and the program if it is one of many.
+fn whose(result: &Judged) -> String {
+    result.program.iter().cloned().chain([case(&result.case)]).collect::<Vec<_>>().join(", ")
+}
+
+fn describe(result: &&Judged) -> String {
+    format!("{}: {}", case(&result.case), verdict(result))
+}
+
+fn verdict(Judged { verdict, reason, .. }: &Judged) -> String {
+    format!("{verdict}: {}", reason.as_deref().unwrap_or_default())
+}
+
+fn failed_grid(result: &Judged) -> Option<Vec<String>> {
+    let (height, width) = (result.grid.len(), result.grid.first()?.len());
+    let heading = format!("The {height} x {width} grid that failed in {}:", whose(result));
+    Some([heading].into_iter().chain(result.grid.iter().map(|row| format!("  {row}"))).collect())
+}
+
+fn shrunk_input(Shrunk { result, path, input, cells }: &Shrunk) -> Vec<String> {
+    let heading = format!("Shrunk to {cells} cells, in {}: {}", path.display(), verdict(result));
+    let lines = input.iter().flat_map(|input| input.lines()).map(|line| format!("  {line}"));
+    [heading].into_iter().chain(lines).collect()
 }
 
 /// Each program against itself in the run before.

@@ -1,0 +1,211 @@
+//! What a program says on standard error: its score, its `[DATA]` lines, and why it crashed.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::run::Datum;
+
+/// A longer line is no score and no datum.
+const MAX_LINE_BYTES: usize = 1 << 10;
+const MAX_DATA: usize = 256;
+/// Room for the thousand frames that Java prints under a stack overflow.
+const TAIL_BYTES: usize = 1 << 18;
+const LAST_WORDS_LETTERS: usize = 200;
+
+/// The lines that are meant for a tool.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Remarks {
+    /// The N of the last line `Score = N`, as it was written.
+    pub score: Option<String>,
+    /// The last value of each name in a line `[DATA] name = value`.
+    pub data: BTreeMap<String, Datum>,
+    /// A language's runtime has reported a fatal error. Its exit status may be 1, like a verdict's.
+    pub is_fatal: bool,
+}
+
+/// Follows a stream of any length in bounded memory.
+#[derive(Default)]
+pub(super) struct Listener {
+    remarks: Remarks,
+    line: Vec<u8>,
+    tail: Vec<u8>,
+}
+
+impl Listener {
+    pub fn hear(&mut self, chunk: &[u8]) {
+        let is_line_end = |byte: &u8| matches!(byte, b'\n' | b'\r');
+        for part in chunk.split_inclusive(is_line_end) {
+            if self.line.len() <= MAX_LINE_BYTES {
+                self.line.extend_from_slice(part);
+            }
+            if part.last().is_some_and(is_line_end) {
+                self.end_line();
+            }
+        }
+        self.tail.extend_from_slice(chunk);
+        if self.tail.len() > 2 * TAIL_BYTES {
+            self.tail.drain(..self.tail.len() - TAIL_BYTES);
+        }
+    }
+
+    fn end_line(&mut self) {
+        if self.line.len() <= MAX_LINE_BYTES && self.line.contains(&b'=') {
+            let (line, data) = (String::from_utf8_lossy(&self.line), &mut self.remarks.data);
+            if let Some(score) = score(&line) {
+                self.remarks.score = Some(score.to_owned());
+            } else if let Some((name, value)) = datum(&line)
+                && (data.len() < MAX_DATA || data.contains_key(name))
+            {
+                let number = value.parse().ok().filter(|number: &f64| number.is_finite());
+                data.insert(
+                    name.to_owned(),
+                    number.map_or(Datum::Text(value.into()), Datum::Number),
+                );
+            }
+        }
+        self.line.clear();
+    }
+
+    /// The line that most likely says why the program ended, and its remarks.
+    pub fn finish(mut self) -> (String, Remarks) {
+        self.end_line();
+        let tail = String::from_utf8_lossy(&self.tail);
+        let lines: Vec<_> = tail.lines().filter(|line| !line.trim().is_empty()).collect();
+        let fatal = (0..lines.len()).rev().find_map(|at| fatal_error(&lines, at));
+        self.remarks.is_fatal = fatal.is_some();
+        let words = fatal.or_else(|| last_message(&lines).map(str::to_owned)).unwrap_or_default();
+        (words.trim().chars().take(LAST_WORDS_LETTERS).collect(), self.remarks)
+    }
+}
+
+/// Also takes testlib's `ok Score = 5`, and Topcoder's `Score = 5.0, RunTime = 3 ms`.
+fn score(line: &str) -> Option<&str> {
+    let line = line.trim();
+    let value = line.strip_prefix("ok ").unwrap_or(line).strip_prefix("Score")?;
+    let word = value.trim_start().strip_prefix('=')?.split_whitespace().next()?;
+    Some(word.trim_end_matches(','))
+}
+
+/// The form that psytester reads: a name that begins with a letter, and a value of one word.
+fn datum(line: &str) -> Option<(&str, &str)> {
+    let rest = line.trim().strip_prefix("[DATA]")?.strip_prefix(char::is_whitespace)?;
+    let (name, value) = rest.split_once('=').map(|(name, value)| (name.trim(), value.trim()))?;
+    let is_name = name.starts_with(|first: char| first.is_ascii_alphabetic())
+        && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+    (is_name && !value.is_empty() && !value.contains(char::is_whitespace)).then_some((name, value))
+}
+
+/// The frames of a stack trace are indented; its message is not.
+fn is_message(line: &str) -> bool {
+    !line.starts_with(char::is_whitespace) && score(line).is_none() && datum(line).is_none()
+}
+
+fn last_message<'a>(lines: &[&'a str]) -> Option<&'a str> {
+    lines.iter().copied().rfind(|line| is_message(line))
+}
+
+/// The cause, if line `at` is one by which a runtime's report of a fatal error is known.
+fn fatal_error(lines: &[&str], at: usize) -> Option<String> {
+    let (line, before, after) = (lines[at], &lines[..at], &lines[at + 1..]);
+    let starts = |starts: &[&str]| starts.iter().any(|start| line.starts_with(start));
+    let with_next = || format!("{line} {}", after.first().unwrap_or(&"").trim());
+    if starts(&["thread '"]) && line.contains(" panicked at ") {
+        // Rust.
+        line.find("panicked at ").map(|start| with_next()[start..].to_owned())
+    } else if starts(&["terminate called "]) {
+        // C++.
+        Some(with_next().replace("terminate called after throwing an instance of", "uncaught"))
+    } else if line.contains("Sanitizer: ") && starts(&["SUMMARY: ", "=="]) {
+        Some(line.trim_start_matches("SUMMARY: ").to_owned())
+    } else if starts(&["  File \""]) {
+        // Python's last frame.
+        after.iter().find(|line| is_message(line)).map(|&line| line.to_owned())
+    } else if starts(&["Node.js v"]) {
+        Some(node_error(before).unwrap_or(line).to_owned())
+    } else {
+        let java = [
+            "Exception in thread ",
+            "Caused by: ",
+            "Error: Could not find or load main",
+            "Error: Unable to access jarfile",
+        ];
+        let go_and_rust =
+            ["panic: ", "fatal error: ", "fatal runtime error: ", "memory allocation of "];
+        let is_v8 = line.starts_with("FATAL ERROR: ") && line.ends_with("out of memory");
+        let is_python = line.contains(": can't open file '");
+        (starts(&java) || starts(&go_and_rust) || is_v8 || is_python).then(|| line.to_owned())
+    }
+}
+
+/// Node shows the source line, a caret under it, and then what was thrown.
+fn node_error<'a>(lines: &[&'a str]) -> Option<&'a str> {
+    let caret = lines.iter().rposition(|line| line.trim().bytes().all(|byte| byte == b'^'));
+    caret.and_then(|at| lines.get(at + 1).copied()).or_else(|| last_message(lines))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn heard(text: &str) -> (String, Remarks) {
+        let mut listener = Listener::default();
+        text.as_bytes().chunks(3).for_each(|chunk| listener.hear(chunk));
+        listener.finish()
+    }
+
+    #[test]
+    fn last_words_name_the_cause() {
+        for (text, cause) in [
+            (
+                "noise\nException in thread \"main\" Oops\n\tat A.main(A.java:3)\n\n",
+                "Exception in thread \"main\" Oops",
+            ),
+            (
+                "\nthread 'main' (7) panicked at a.rs:1:2:\nboom\nnote: run with\n",
+                "panicked at a.rs:1:2: boom",
+            ),
+            (
+                "a.js:1\nf()\n^^\n\nTypeError: no\n    at a.js {\n  code: 1\n}\n\nNode.js v20.1.0\n",
+                "TypeError: no",
+            ),
+            (
+                "==1==ERROR: AddressSanitizer: SEGV\nSUMMARY: AddressSanitizer: SEGV a.c:2\nShadow\n==1==ABORTING\n",
+                "AddressSanitizer: SEGV a.c:2",
+            ),
+            (
+                "panic: index out of range\n\ngoroutine 1 [running]:\nmain.main()\n\ta.go:3\n",
+                "panic: index out of range",
+            ),
+            (
+                "terminate called after throwing an instance of 'E'\n  what():  at\n",
+                "uncaught 'E' what():  at",
+            ),
+            (
+                "Traceback:\n  File \"a.py\", line 1\n    f()\nKeyError: two\nlines\n",
+                "KeyError: two",
+            ),
+        ] {
+            let (words, remarks) = heard(text);
+            assert_eq!((&*words, remarks.is_fatal), (cause, true));
+        }
+        let (words, remarks) = heard("first\nOops\n  detail\nScore = 0\n[DATA] n = 1\n");
+        assert_eq!((&*words, remarks.is_fatal), ("Oops", false));
+    }
+
+    #[test]
+    fn the_last_score_and_the_last_of_each_datum_count() {
+        for (text, score) in [
+            ("Score = 1\r\n Score=2.5", Some("2.5")),
+            ("ok Score = 3\nBest Score = 4\nScores = 5\n", Some("3")),
+            ("Score = 6.0, RunTime = 3 ms\n", Some("6.0")),
+            ("Score = 1,234\n", Some("1,234")),
+            ("Score: 7\n", None),
+        ] {
+            assert_eq!(heard(text).1.score.as_deref(), score, "{text}");
+        }
+        let text = "[DATA] n = 1\n [DATA]  n=2\r\n[DATA] k = inf\n[DATA] 1a = 1\n[DATA] b = 1 2\n[DATA]c = 1";
+        let expected = [("k".into(), Datum::Text("inf".into())), ("n".into(), Datum::Number(2.0))];
+        assert_eq!(heard(text).1.data, expected.into());
+    }
+}

@@ -1,0 +1,185 @@
+//! Sources that the judge builds by their suffixes.
+
+use serde_json::json;
+
+use crate::*;
+
+/// A desk with one case, whose answer is twice its input.
+fn desk_with(sources: &[(&str, &str)]) -> Desk {
+    let desk = Desk::new("");
+    desk.write("tests/a.in", "21\n");
+    desk.write("tests/a.out", "42\n");
+    sources.iter().for_each(|(name, source)| desk.write(&format!("solutions/{name}"), source));
+    desk
+}
+
+fn judge_all(desk: &Desk, flags: &str) -> Assert {
+    desk.judge_anew(&format!(
+        "custom --cases tests -j 2 --time-limit 100 {flags} --each solutions/*"
+    ))
+}
+
+/// The source doubles 21, and names `boom` as it crashes on 0.
+fn assert_builds_and_runs(name: &str, source: &str, first_error: &str) {
+    let broken = format!("broken.{}", name.rsplit('.').next().unwrap());
+    let desk = desk_with(&[(name, source), (&broken, "\n)(\n")]);
+    desk.write("tests/b.in", "000\n");
+    judge_all(&desk, "--keep kept").code(1);
+    let result = |program: &str, case: &str| {
+        let program = format!("solutions/{program}");
+        desk.results()
+            .into_iter()
+            .find(|it| it["program"] == *program && it["case"] == case)
+            .unwrap()
+    };
+    assert_eq!(result(name, "a")["verdict"], "accepted", "{}", result(name, "a"));
+    assert_eq!(result(name, "b")["verdict"], "crashed");
+    assert_has(reason(&result(name, "b")), "boom");
+    for case in ["a", "b"] {
+        assert_eq!(result(&broken, case)["verdict"], "compile_error");
+        assert_has(reason(&result(&broken, case)), first_error);
+    }
+    assert_has(&desk.read(&format!("kept/solutions%2F{broken}/a.err")), "broken");
+    assert_eq!(desk.path("solutions").read_dir().unwrap().count(), 2);
+}
+
+#[test]
+fn c() {
+    let source = "#include <assert.h>\n#include <math.h>\n#include <stdio.h>
+        int main() { int boom; scanf(\"%d\", &boom); assert(boom); printf(\"%g\", sqrt(4 * boom * boom)); }";
+    assert_builds_and_runs("a b.c", source, "broken.c:2:1: error: ");
+}
+
+#[test]
+fn cpp() {
+    let source = "#include <cstdio>\nstruct boom {};
+        int main() { int n; scanf(\"%d\", &n); if (!n) throw boom(); printf(\"%d\", 2 * n); }";
+    assert_builds_and_runs("a.cpp", source, "broken.cpp:2:1: error: ");
+}
+
+#[test]
+fn rust() {
+    let source = r#"fn main() {
+        let n: i32 = std::io::stdin().lines().next().unwrap().unwrap().parse().unwrap();
+        assert!(n > 0, "boom");
+        println!("{}", 2 * n);
+    }"#;
+    assert_builds_and_runs("try 1.2.rs", source, "broken.rs:2:1: error: ");
+}
+
+#[test]
+fn go() {
+    let source = "package main\nimport \"fmt\"
+        func main() { n := 0; fmt.Scan(&n); if n == 0 { panic(\"boom\") }; fmt.Println(2 * n) }";
+    assert_builds_and_runs("a.go", source, "broken.go:2:1: ");
+}
+
+#[test]
+fn java() {
+    let source =
+        "\u{feff}package contest; public class Doubler { public static void main(String[] words) {
+        int n = new java.util.Scanner(System.in).nextInt();
+        if (n == 0) throw new IllegalStateException(\"boom\");
+        System.out.println(2 * n); } }";
+    assert_builds_and_runs("alice-1.java", source, "broken.java:2: error: ");
+}
+
+#[test]
+fn python() {
+    let source = "n = int(input())\nassert n, 'boom'\nprint(2 * n)";
+    assert_builds_and_runs("a.py", source, "broken.py: SyntaxError: ");
+}
+
+#[test]
+fn javascript() {
+    let source = "const n = +require('fs').readFileSync(0, 'utf8');
+        if (!n) throw new RangeError('boom');\nconsole.log(2 * n);";
+    assert_builds_and_runs("a.js", source, "SyntaxError: ");
+}
+
+#[test]
+fn a_python_file_may_only_define_solve() {
+    let doubles = "def solve(input):\n    return str(2 * int(input))\n";
+    let desk = desk_with(&[
+        ("bare.py", doubles),
+        (
+            "demo.py",
+            &format!("{doubles}print(solve('1'))\nif __name__ == '__main__':\n    exit(1)\n"),
+        ),
+        ("prints.py", "def solve(text):\n    print(2 * int(text))\n"),
+        (
+            "debugs.py",
+            "import sys\nread = sys.stdin.read\nTWO = 2\ndef solve(text):\n    print('so')\n    return TWO * int(text)\n",
+        ),
+        ("script.py", "def solve(case):\n    print(2 * int(input()))\nsolve(1)\n"),
+        (
+            "both.py",
+            &format!(
+                "import sys\n{doubles}if __name__ == '__main__':\n    print(solve(sys.stdin.read()))\n"
+            ),
+        ),
+        ("opens.py", "def solve(n):\n    return 2 * n\nprint(solve(int(open('in.txt').read())))\n"),
+        ("unused.py", "def solve(n):\n    return 0\nprint(2 * int(input()))\n"),
+    ]);
+    assert_has(&stdout(&judge_all(&desk, "--input-file in.txt").success()), "8 of 8 programs");
+}
+
+#[test]
+fn java_gets_its_heap_and_stack_from_the_limits() {
+    let class = |body: &str| {
+        format!(
+            "class Other {{}} class Solver {{ static java.util.List<Object> kept = new java.util.ArrayList<>();
+            static int down(int n) {{ return n == 0 ? 42 : Math.min(42, down(n - 1)); }}
+            public static void main(String[] words) {{ {body} System.out.println(down(100000)); }} }}"
+        )
+    };
+    let allocates = "for (int i = 0; i < 600; i++) { kept.add(new byte[1 << 19]);";
+    let desk = desk_with(&[
+        ("garbage.java", &class(&format!("{allocates} kept.clear(); }}"))),
+        ("hoard.java", &class(&format!("{allocates} }}"))),
+    ]);
+    judge_all(&desk, "--memory-limit 160").code(1);
+    assert_eq!(desk.result_for("solutions/garbage.java")["verdict"], "accepted");
+    assert_eq!(desk.result_for("solutions/hoard.java")["verdict"], "memory_limit");
+    desk.judge_anew(
+        "custom --cases tests --memory-limit 20 --time-limit 100 -- java solutions/hoard.java",
+    )
+    .code(1);
+    assert_has(reason(&desk.results()[0]), "-Xmx");
+}
+
+#[test]
+fn a_languages_commands_can_be_replaced_and_each_source_is_built_once() {
+    let desk =
+        desk_with(&[("a.cc", "read n; echo $((2 * n))"), ("b.sh", "echo 41"), ("notes.md", "")]);
+    desk.write("tests/b.in", "1\n");
+    desk.write("tests/b.out", "2\n");
+    desk.write("build.sh", "echo >> builds; sleep 0.2; cp $1 $2");
+    let flags = "--build 'cpp=sh build.sh {source} {program}' --run 'cpp=sh {program}' --run '.sh=sh {source}'";
+    let assert = judge_all(&desk, flags).code(1);
+    assert_has(&stderr(&assert), "of no known language: solutions/notes.md");
+    assert_has(&stdout(&assert), "Pass rate: 1 of 2");
+    assert_eq!(desk.read("builds").len(), 1);
+    desk.shell(stdout(&assert).lines().last().unwrap()).code(1);
+    assert_eq!(desk.read("failure/solutions%2Fb.sh/b.out"), "41\n");
+}
+
+#[test]
+fn a_missing_compiler_is_named_before_anything_runs() {
+    let desk = desk_with(&[("a.sh", "touch started"), ("b.cpp", "")]);
+    let assert = judge_all(&desk, "--run 'sh=sh {source}' --build 'cpp=no-such-compiler {source}'");
+    assert_has(&stderr(&assert.code(2)), "solutions/b.cpp needs no-such-compiler");
+    assert!(!desk.path("started").exists() && !desk.path("run.jsonl").exists());
+}
+
+#[test]
+fn a_sanitizers_report_gives_its_summary() {
+    let desk = desk_with(&[(
+        "a.c",
+        "#include <stdlib.h>\nint main() { char *a = malloc(1); return a[1]; }",
+    )]);
+    judge_all(&desk, "--stack-limit 8 --build 'c=gcc -fsanitize=address -o {program} {source}'")
+        .code(1);
+    assert_eq!(desk.column("verdict"), json!(["crashed"]));
+    assert_has(reason(&desk.results()[0]), "AddressSanitizer: heap-buffer-overflow");
+}
