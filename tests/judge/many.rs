@@ -22,7 +22,7 @@ fn each_program_gets_a_row_and_stops_at_its_smallest_failure() {
         assert_eq!(desk.column("case"), json!([1, 1, 1, 2, 2, 3]));
     }
     assert!(desk.path("kept/sub%2Fsmall.sh/0002.out").exists());
-    assert_has(&stdout(&desk.run("report run.jsonl")), "sub/small.sh (2 of 3 cases)");
+    assert!(!stdout(&desk.run("report run.jsonl").success()).contains("Unfinished"));
 }
 
 #[test]

@@ -9,6 +9,7 @@ cat >bin/bivalent <<'END'
 case "$*" in
 *--effort*) ;;
 "knights solve"*) set -- "$@" --effort 200 ;;
+"judge trees"*) set -- "$1" "$2" --only open "${@:3}" ;;
 judge*) set -- "$1" "$2" --shard 1/1000 "${@:3}" ;;
 play*) set -- "$@" --help ;;
 esac
@@ -44,7 +45,7 @@ tr P . <board.txt >placement.txt
 cp board.txt boards/first.txt
 cp board.txt tests/first.in
 cp placement.txt tests/first.ans
-bivalent trees generate rings --cases 4 | tee 2022/quals/rings.in >input.txt
+bivalent trees generate open --cases 4 | tee 2022/quals/open.in >input.txt
 bivalent trees solve input.txt >output.txt
 bivalent judge knights --out new.jsonl -- ./a.out
 cp new.jsonl old.jsonl

@@ -128,7 +128,9 @@ fn comparison(runs: &[Run], previous: &Path, records: &Records) -> anyhow::Resul
             if run.program.is_some() {
                 comparison.baseline = "the run before";
             }
-            notes.extend(tables::left_out(&comparison));
+            if !run.was_stopped() && !before.was_stopped() {
+                notes.extend(tables::left_out(&comparison));
+            }
         }
     }
     anyhow::ensure!(!rows.is_empty(), "{} judged other programs", previous.display());
