@@ -22,8 +22,15 @@ seconds() {
 cases=2000
 total=$(seconds 0 "$bivalent" judge knights --seeds "1-$cases" --out "$work/instant.jsonl" -- tr P .)
 awk "BEGIN {
-    printf \"$cases instant cases, one job: %.2f s (target: under 10 s)\n\", $total
-    printf \"Overhead a case, the solver included: %.2f ms (target: under 5 ms)\n\", 1000 * $total / $cases
+    printf \"$cases instant cases, one job: %.2f s (target: under 6 s)\n\", $total
+    printf \"Overhead a case, the solver included: %.2f ms (target: under 3 ms)\n\", 1000 * $total / $cases
+}"
+
+# Three processes a case, all as instant, and all counted as overhead.
+total=$(seconds 0 "$bivalent" judge custom --seeds "1-$cases" --out "$work/custom.jsonl" \
+    --generator 'echo Score = {seed}' --checker 'cat {output}' -- cat)
+awk "BEGIN {
+    printf \"With a generator and a checker, all included: %.2f ms (target: under 10 ms)\n\", 1000 * $total / $cases
 }"
 
 # Timed from outside: the judge's start, the kill and the summary all count as lateness.

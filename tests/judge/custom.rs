@@ -178,3 +178,18 @@ fn our_own_problems_get_the_same_verdicts_as_custom_ones() {
     desk.judge_anew(&format!("custom --seeds 1-2 {tools} -- sh solver.sh")).code(1);
     assert_eq!((desk.column("verdict"), desk.column("score")), expected);
 }
+
+#[test]
+fn a_zero_that_may_be_invalid_is_pointed_out_and_makes_no_pass_rate() {
+    let desk = Desk::new("echo Score = 0 >&2; echo Illegal move >&2");
+    let line = "judge custom --seeds 1 --each solver.sh -- sh {} {seed}";
+    let summary = stdout(&desk.run(line).success());
+    assert_has(
+        &summary,
+        "case 1: a score of 0, perhaps the mark of an invalid answer: Illegal move",
+    );
+    assert!(!summary.contains("Pass rate"));
+    let summary = stdout(&desk.run(&line.replace("--seeds", "--allow-zero --seeds")).success());
+    assert_has(&summary, "Pass rate: 1 of 1");
+    assert_has(&summary, "custom-0001.jsonl is of another problem");
+}

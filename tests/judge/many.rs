@@ -40,14 +40,19 @@ fn fail_fast_starts_nothing_after_a_failure() {
 }
 
 #[test]
-fn shards_from_gnu_parallel_join_into_one_run() {
-    let desk = Desk::new(ANSWER);
-    let part =
-        format!("'{BIVALENT}' judge knights --seeds 1-10 --shard {{}}/3 --out part-{{}}.jsonl");
-    let has_parallel = desk.shell("parallel --version | grep GNU").try_success().is_ok();
+fn shards_from_the_manuals_gnu_parallel_recipe_join_into_one_run() {
+    let desk = Desk::new("");
+    desk.write_script("a.out", ANSWER);
+    let manual = include_str!("../../docs/runs.md").replace("\\\n", "");
+    let recipe = manual.lines().find(|line| line.contains("| parallel -S : ")).unwrap();
+    let mut recipe =
+        recipe.replace("seq 8", "seq 3").replace("{}/8", "{}/3").replace("1-2000", "1-10");
     // `.ci/run` installs it. Elsewhere the joining is still worth testing.
-    let launcher = if has_parallel { "HOME=$PWD parallel -q" } else { "xargs -P 3 -I {}" };
-    desk.shell(&format!("seq 3 | {launcher} {part} -- sh solver.sh")).success();
+    if desk.shell("parallel --version | grep GNU").try_success().is_err() {
+        recipe = format!("seq 3 | xargs -I {{}} {}", &recipe[recipe.find("bivalent").unwrap()..]);
+    }
+    desk.shell(&format!("export HOME=$PWD/tmp PATH=$(dirname '{BIVALENT}'):$PATH; {recipe}"))
+        .success();
 
     let report = |files: &str| -> Value {
         let assert = desk.shell(&format!("cat {files} | '{BIVALENT}' report --json -")).success();

@@ -20,11 +20,16 @@ fn judge_all(desk: &Desk, flags: &str) -> Assert {
 }
 
 /// The source doubles 21, and names `boom` as it crashes on 0.
-fn assert_builds_and_runs(name: &str, source: &str, first_error: &str) {
+fn assert_builds_and_runs(tool: &str, name: &str, source: &str, first_error: &str) {
     let broken = format!("broken.{}", name.rsplit('.').next().unwrap());
     let desk = desk_with(&[(name, source), (&broken, "\n)(\n")]);
     desk.write("tests/b.in", "000\n");
-    judge_all(&desk, "--keep kept").code(1);
+    let assert = judge_all(&desk, "--keep kept");
+    // `.ci/run` installs every one. Elsewhere it must at least be named.
+    if desk.shell(&format!("command -v {tool}")).try_success().is_err() {
+        return assert_has(&stderr(&assert.code(2)), &format!("needs {tool}"));
+    }
+    assert.code(1);
     let result = |program: &str, case: &str| {
         let program = format!("solutions/{program}");
         desk.results()
@@ -47,14 +52,14 @@ fn assert_builds_and_runs(name: &str, source: &str, first_error: &str) {
 fn c() {
     let source = "#include <assert.h>\n#include <math.h>\n#include <stdio.h>
         int main() { int boom; scanf(\"%d\", &boom); assert(boom); printf(\"%g\", sqrt(4 * boom * boom)); }";
-    assert_builds_and_runs("a b.c", source, "broken.c:2:1: error: ");
+    assert_builds_and_runs("gcc", "a b.c", source, "broken.c:2:1: error: ");
 }
 
 #[test]
 fn cpp() {
     let source = "#include <cstdio>\nstruct boom {};
         int main() { int n; scanf(\"%d\", &n); if (!n) throw boom(); printf(\"%d\", 2 * n); }";
-    assert_builds_and_runs("a.cpp", source, "broken.cpp:2:1: error: ");
+    assert_builds_and_runs("g++", "a.cpp", source, "broken.cpp:2:1: error: ");
 }
 
 #[test]
@@ -64,14 +69,14 @@ fn rust() {
         assert!(n > 0, "boom");
         println!("{}", 2 * n);
     }"#;
-    assert_builds_and_runs("try 1.2.rs", source, "broken.rs:2:1: error: ");
+    assert_builds_and_runs("rustc", "try 1.2.rs", source, "broken.rs:2:1: error: ");
 }
 
 #[test]
 fn go() {
     let source = "package main\nimport \"fmt\"
         func main() { n := 0; fmt.Scan(&n); if n == 0 { panic(\"boom\") }; fmt.Println(2 * n) }";
-    assert_builds_and_runs("a.go", source, "broken.go:2:1: ");
+    assert_builds_and_runs("go", "a.go", source, "broken.go:2:1: ");
 }
 
 #[test]
@@ -81,20 +86,20 @@ fn java() {
         int n = new java.util.Scanner(System.in).nextInt();
         if (n == 0) throw new IllegalStateException(\"boom\");
         System.out.println(2 * n); } }";
-    assert_builds_and_runs("alice-1.java", source, "broken.java:2: error: ");
+    assert_builds_and_runs("javac", "alice-1.java", source, "broken.java:2: error: ");
 }
 
 #[test]
 fn python() {
     let source = "n = int(input())\nassert n, 'boom'\nprint(2 * n)";
-    assert_builds_and_runs("a.py", source, "broken.py: SyntaxError: ");
+    assert_builds_and_runs("python3", "a.py", source, "broken.py: SyntaxError: ");
 }
 
 #[test]
 fn javascript() {
     let source = "const n = +require('fs').readFileSync(0, 'utf8');
         if (!n) throw new RangeError('boom');\nconsole.log(2 * n);";
-    assert_builds_and_runs("a.js", source, "SyntaxError: ");
+    assert_builds_and_runs("node", "a.js", source, "SyntaxError: ");
 }
 
 #[test]

@@ -33,7 +33,7 @@ const LANGUAGES: [(&[&str], &str, &str); 7] = [
         "javac -encoding UTF-8 -d {folder} {source}",
         "java -XX:+UseSerialGC -Xmx{heap_mb}m -Xss{stack_kb}k -cp {folder} {class}",
     ),
-    (&["py"], "python3 -I -c {build_python} {source} {program}", "python3 -B {program}"),
+    (&["py", "py3"], "python3 -I -c {build_python} {source} {program}", "python3 -B {program}"),
     (
         &["js", "mjs", "cjs"],
         "node --check {source}",

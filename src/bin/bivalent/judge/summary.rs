@@ -6,7 +6,7 @@ use bivalent_judge::judging::{Finished, Shrunk};
 use bivalent_judge::records::Records;
 use bivalent_judge::repeat;
 use bivalent_judge::report::{Against, Report, Run, join};
-use bivalent_judge::run::{CaseName, Judged};
+use bivalent_judge::run::{CaseName, Judged, Problem};
 
 use crate::console::printable;
 use crate::report::tables::{self, aligned, words};
@@ -36,14 +36,17 @@ pub fn text(Finished { part, path, previous, shrunk }: Finished) -> anyhow::Resu
         rows.push(row);
     }
     let mut text = aligned(&rows);
-    if is_many && !header.setup.is_sweep() {
+    // An accepted score of 0 may be an invalid answer's, so that a pass rate would mislead.
+    let is_doubtful =
+        |result: &Judged| report.problem == Problem::Custom && result.remark.is_some();
+    let results = runs.iter().flat_map(|run| run.results.values());
+    if is_many && !header.setup.is_sweep() && !results.clone().any(is_doubtful) {
         let passed = runs.iter().filter(|run| failures(run).is_empty()).count();
         let (count, rate) = (runs.len(), 100.0 * passed as f64 / runs.len() as f64);
         text += &format!("\nPass rate: {passed} of {count} programs ({rate:.1}%)\n");
     } else if !is_many {
         text += &paragraph(first_few(failures(&runs[0]).iter().map(describe)));
     }
-    let results = runs.iter().flat_map(|run| run.results.values());
     let remark = |result: &Judged| Some(format!("{}: {}", whose(result), result.remark.as_ref()?));
     text += &paragraph(first_few(results.filter_map(remark)));
     text += &paragraph(runs.iter().flat_map(failures).find_map(failed_grid).unwrap_or_default());
@@ -119,6 +122,13 @@ fn shrunk_input(Shrunk { result, path, input, cells }: &Shrunk) -> Vec<String> {
 /// Each program against itself in the run before.
 fn comparison(runs: &[Run], previous: &Path, records: &Records) -> anyhow::Result<String> {
     let earlier = join(read_parts(previous)?, &mut Vec::new());
+    // All custom problems share one row of numbers.
+    let scoring = |runs: &[Run]| runs.first().map(|run| run.header.setup.scoring.clone());
+    anyhow::ensure!(
+        scoring(&earlier) == scoring(runs),
+        "{} is of another problem",
+        previous.display()
+    );
     let (mut rows, mut notes) = (Vec::new(), Vec::new());
     for run in runs {
         if let Some(before) = earlier.iter().find(|before| before.program == run.program) {
