@@ -183,8 +183,7 @@ fn a_sanitizers_report_gives_its_summary() {
         "a.c",
         "#include <stdlib.h>\nint main() { char *a = malloc(1); return a[1]; }",
     )]);
-    judge_all(&desk, "--stack-limit 8 --build 'c=gcc -fsanitize=address -o {program} {source}'")
-        .code(1);
+    judge_all(&desk, "--build 'c=gcc -fsanitize=address -o {program} {source}'").code(1);
     assert_eq!(desk.column("verdict"), json!(["crashed"]));
     assert_has(reason(&desk.results()[0]), "AddressSanitizer: heap-buffer-overflow");
 }

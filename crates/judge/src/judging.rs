@@ -123,6 +123,7 @@ pub fn judge(request: &Request, observer: &dyn Observer) -> anyhow::Result<Finis
         let mut shrunk = Vec::new();
         for program in programs.iter().filter(|_| request.shrink) {
             if let Some(case) = smallest_to_shrink(program, &cases, &results) {
+                note(format!("Shrinking file {}.", case.name));
                 shrunk.extend(shrink::shrink(
                     &grader,
                     &mut jobs[0],

@@ -141,6 +141,9 @@ pub struct Setup {
     /// The sources, or the files or values that take the place of `{}` in the command.
     #[serde(default, skip_serializing_if = "is_default")]
     pub each: Vec<String>,
+    /// `each` holds the values of a parameter, and not files.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub sweep: bool,
     /// The SHA-1 of each file that a command names.
     pub files: BTreeMap<String, String>,
     pub limits: Limits,
@@ -202,11 +205,6 @@ impl Setup {
         } else {
             changed_file.map(|name| format!("the contents of {name}"))
         }
-    }
-
-    /// Whether `each` holds the values of a parameter, and not files.
-    pub fn is_sweep(&self) -> bool {
-        self.each.iter().any(|name| !self.files.contains_key(name))
     }
 }
 

@@ -42,7 +42,10 @@ struct Progress {
 
 impl Observer for Progress {
     fn note(&self, text: String) {
-        console::note(text);
+        match self.bar.length() {
+            Some(_) => self.bar.suspend(|| console::note(text)),
+            None => console::note(text),
+        }
     }
 
     fn begin(&self, run_file: &Path, done: &[Judged], total: usize) -> anyhow::Result<()> {
