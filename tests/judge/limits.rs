@@ -146,10 +146,10 @@ fn memory_is_watched_after_the_first_thread_has_gone() {
         pthread_t first, second;
         int main() { first = pthread_self(); pthread_create(&second, 0, hoard, &first); pthread_exit(0); }",
     );
-    desk.judge_anew("knights --seeds 1 --memory-limit 40 --time-limit 100 --each leaves.c").code(1);
+    desk.judge_anew("knights --seeds 1 --memory-limit 40 --time-limit 30 --each leaves.c").code(1);
     let result = desk.results().remove(0);
     assert_eq!(result["verdict"], "memory_limit");
-    assert!(result["seconds"].as_f64() < Some(100.0));
+    assert!(result["seconds"].as_f64() < Some(30.0));
 }
 
 #[test]
