@@ -27,9 +27,7 @@ impl FormatError {
 }
 
 /// The cause to give for a refused line that is not text, where its letters would explain nothing.
-pub(crate) fn not_utf8(line: &[u8]) -> Option<&'static str> {
-    str::from_utf8(line).is_err().then_some("the text is not UTF-8 or ASCII")
-}
+pub(crate) const NOT_UTF8: &str = "the text is not UTF-8 or ASCII";
 
 /// The cause to give for a line that is really several, as old Macs saved them.
 pub(crate) fn bare_return(line: &[u8]) -> Option<&'static str> {

@@ -1,10 +1,11 @@
 //! The text form that boards and placements share: a count line, then rows of two characters.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::io::{BufRead, BufReader, Read};
 
 use super::MAX_SIDE;
-use crate::error::{bare_return, not_utf8};
+use crate::error::{NOT_UTF8, bare_return};
 use crate::{FormatError, Grid, ReadError};
 
 /// Four times the largest board, so that no spacing or quoting of one is refused.
@@ -58,15 +59,19 @@ impl Parser {
 
     fn push_line(&mut self, line: &[u8]) -> Result<(), FormatError> {
         self.line += 1;
+        let text = String::from_utf8_lossy(line);
+        let mut parsed = match bare_return(line) {
+            Some(cause) => Err(self.error(cause)),
+            None => self.parse_line(&text),
+        };
         // An ignored heading may be in any encoding, so only a refused line is held to UTF-8.
-        self.parse_line(line).map_err(|error| not_utf8(line).map_or(error, |it| self.error(it)))
+        if let (Err(error), Cow::Owned(_)) = (&mut parsed, &text) {
+            error.cause = NOT_UTF8.to_owned();
+        }
+        parsed
     }
 
-    fn parse_line(&mut self, line: &[u8]) -> Result<(), FormatError> {
-        if let Some(cause) = bare_return(line) {
-            return Err(self.error(cause));
-        }
-        let line = String::from_utf8_lossy(line);
+    fn parse_line(&mut self, line: &str) -> Result<(), FormatError> {
         let text = line.trim_start_matches('\u{feff}').trim();
         if self.rows == 0 {
             if !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit()) {

@@ -7,7 +7,7 @@ use std::{error, fmt};
 use super::aligned::AlignedReader;
 use super::painting::{flaw_of_row, is_plot, push_row};
 use super::{MAX_SIDE, Painting, Size};
-use crate::error::{bare_return, not_utf8};
+use crate::error::{NOT_UTF8, bare_return};
 use crate::{FormatError, Grid, ReadError};
 
 /// Room for the widest row under any padding.
@@ -66,8 +66,8 @@ impl<R: Read> Lines<R> {
 
     pub fn error(&self, cause: impl Into<String>) -> CaseError {
         // A line that was cut at the limit may end within a letter.
-        let garbled = not_utf8(&self.line).filter(|_| self.line.len() <= MAX_LINE_BYTES);
-        let cause = garbled.map_or_else(|| cause.into(), str::to_owned);
+        let is_garbled = self.line.len() <= MAX_LINE_BYTES && str::from_utf8(&self.line).is_err();
+        let cause = if is_garbled { NOT_UTF8.to_owned() } else { cause.into() };
         CaseError { case: self.case, cause: FormatError::new(self.number.max(1), cause).into() }
     }
 
