@@ -191,3 +191,12 @@ fn tiny_neither_times_out_a_slow_solver_nor_stops_at_its_first_batch() {
     desk.judge_anew("trees --only tiny -- sh solver.sh").code(1);
     assert_has(reason(&desk.results()[0]), "batch 2 of 433, grid 1");
 }
+
+/// Else the parts of a version 1 run, once resumed, would overlap and leave families out.
+#[test]
+fn a_shard_of_the_suite_keeps_the_cases_that_it_had_in_version_1() {
+    let desk = Desk::new("");
+    // `random` was the fourth of ten, and is the only one in this shard of twelve.
+    desk.judge("trees --shard 4/10").code(1);
+    assert_eq!(desk.column("case"), json!(["random"]));
+}

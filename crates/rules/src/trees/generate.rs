@@ -47,12 +47,12 @@ pub enum Family {
 }
 
 impl Family {
-    /// Every family, with the largest cases last.
+    /// Every family. A new one goes last, as a shard of the suite takes its cases by their places.
     pub const ALL: [Self; 12] = {
         use Family::*;
         [
-            Tiny, Lines, Open, OpenSmall, OpenEdges, Random, DeadEnds, Rings, Across, Down, Spiral,
-            Full,
+            Tiny, Lines, Open, Random, DeadEnds, Rings, Across, Down, Spiral, Full, OpenSmall,
+            OpenEdges,
         ]
     };
 
