@@ -113,7 +113,7 @@ fn no_process_outlives_its_case() {
 
 #[test]
 fn no_process_or_scratch_file_outlives_a_killed_judge() {
-    for (signal, status) in [("KILL", None), ("TERM", None), ("INT", Some(130))] {
+    for (signal, status) in [("KILL", None), ("TERM", Some(130)), ("INT", Some(130))] {
         let desk = Desk::new(&format!("{ESCAPE}; sleep 600"));
         let mut judge = desk.start_judging("knights --seeds 1 --time-limit 600");
         eventually(|| desk.read("pids").lines().count() == 2);
@@ -122,6 +122,18 @@ fn no_process_or_scratch_file_outlives_a_killed_judge() {
         eventually(|| desk.survivors() == 0 && desk.path("tmp").read_dir().unwrap().count() == 0);
         assert_eq!(desk.results().len(), 0);
     }
+}
+
+#[test]
+fn a_run_under_nohup_outlasts_its_terminal() {
+    let desk = Desk::new(&format!("touch begun; until [ -e go ]; do sleep 0.01; done; {ANSWER}"));
+    let flags = judging("knights --seeds 1-20 --time-limit 600");
+    let mut judge = desk.command("nohup");
+    judge.arg(BIVALENT).args(flags.split(' ')).stdout(Stdio::null()).stderr(Stdio::null());
+    let mut judge = judge.spawn().unwrap();
+    eventually(|| desk.path("begun").exists());
+    desk.shell(&format!("kill -HUP {}; touch go", judge.id())).success();
+    assert_eq!(judge.wait().unwrap().code(), Some(0));
 }
 
 #[test]

@@ -231,19 +231,18 @@ pub fn with_backstop<T>(work: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Res
     result
 }
 
-/// Calls `install`, and undoes what it did to the signals that ask a process to end, but for
-/// Ctrl-C's. So a judge still dies of SIGTERM, and still outlasts its terminal under `nohup`.
+/// Calls `install`, and undoes what it did to SIGHUP, so that a run outlasts its terminal under
+/// `nohup`. `rustix` has no safe call for a signal's action.
 #[allow(unsafe_code)]
-pub fn handling_only_ctrl_c<T>(install: impl FnOnce() -> T) -> T {
+pub fn sparing_hangup<T>(install: impl FnOnce() -> T) -> T {
     #[cfg(unix)]
-    // SAFETY: the calls take only numbers.
-    let before =
-        [libc::SIGHUP, libc::SIGTERM].map(|it| (it, unsafe { libc::signal(it, libc::SIG_IGN) }));
+    // SAFETY: the call takes only numbers.
+    let before = unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) };
     let installed = install();
     #[cfg(unix)]
-    for (signal, action) in before {
-        // SAFETY: the action is the one that the system has just handed out for this signal.
-        unsafe { libc::signal(signal, action) };
-    }
+    // SAFETY: the action is the one that the system has just handed out for this signal.
+    unsafe {
+        libc::signal(libc::SIGHUP, before)
+    };
     installed
 }

@@ -8,14 +8,14 @@ use std::process::{self, ExitCode};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use bivalent_judge::judging::{Observer, judge};
-use bivalent_judge::process::handling_only_ctrl_c;
+use bivalent_judge::process::sparing_hangup;
 use bivalent_judge::run::Judged;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::console;
 pub use flags::Command;
 
-/// The exit status of a shell's command that Ctrl-C has ended.
+/// The exit status of a shell's command that Ctrl-C has ended. SIGTERM gives it too.
 const INTERRUPTED: i32 = 130;
 
 impl Command {
@@ -63,7 +63,7 @@ impl Observer for Progress {
             console::note(&advice);
             process::exit(INTERRUPTED);
         };
-        Ok(handling_only_ctrl_c(|| ctrlc::set_handler(leave))?)
+        Ok(sparing_hangup(|| ctrlc::set_handler(leave))?)
     }
 
     fn advance(&self, result: &Judged) {
