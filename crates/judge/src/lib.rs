@@ -20,5 +20,6 @@ pub mod repeat;
 pub mod report;
 pub mod run;
 pub mod run_file;
+pub mod seeds;
 mod shrink;
 mod template;
