@@ -33,7 +33,7 @@ fn large_and_small_cases_keep_their_order_even_before_a_bad_one() {
 }
 
 #[test]
-fn input_may_arrive_in_any_pieces() {
+fn input_may_arrive_in_any_chunks() {
     let (input, expected) = meadows(&[(2, 3), (3, 2)]);
     let input = input.replace('\n', "\r\n");
     for (first, second) in (0..input.len()).map(|at| input.as_bytes().split_at(at)) {

@@ -135,7 +135,7 @@ impl Grader<'_> {
             input_sha1,
             answer_sha1: case.answer_sha1.clone(),
             remark,
-            data: outcome.into_iter().flat_map(|it| it.remarks.data).chain(data).collect(),
+            data: outcome.into_iter().flat_map(|it| it.messages.data).chain(data).collect(),
             grid,
         })
     }

@@ -8,7 +8,7 @@ pub const KEEP_FOLDER: &str = "failure";
 
 /// A command for the folder that the run was made in. `executable` is its first word.
 pub fn command(executable: &str, header: &Header, result: &Judged) -> String {
-    let Setup { problem, command, sweep, limits, scoring, launch, .. } = &header.setup;
+    let Setup { problem, command, each_is_value, limits, scoring, launch, .. } = &header.setup;
     let mut words = Words(vec![executable.to_owned(), "judge".to_owned(), problem.to_string()]);
     match &result.case {
         CaseName::Seed(seed) => words.flag("--seeds", [seed]),
@@ -39,7 +39,7 @@ pub fn command(executable: &str, header: &Header, result: &Judged) -> String {
     } else if *command != own_command(*problem, limits.seconds) {
         words.0.push("--".to_owned());
         words.0.extend(match &result.program {
-            Some(name) => filled_command(command, name, !sweep),
+            Some(name) => filled_command(command, name, !each_is_value),
             None => command.clone(),
         });
     }

@@ -143,7 +143,7 @@ pub struct Setup {
     pub each: Vec<String>,
     /// `each` holds the values of a parameter, and not files.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub sweep: bool,
+    pub each_is_value: bool,
     /// The SHA-1 of each file that a command names.
     pub files: BTreeMap<String, String>,
     pub limits: Limits,

@@ -4,15 +4,15 @@
 //! The cells are bits, in rows of `stride` words. Every row ends in a clear bit, and a
 //! [`margin`] of clear words lies before the first row and after the last, so no edge is special.
 //!
-//! Sweeps remove the many short dead ends, a vector of cells at a time. Walks then follow the few
-//! long ones. The sweeps are bounded in number, and each step of a walk removes a cell, so the time
+//! Passes remove the many short dead ends, a vector of cells at a time. Walks then follow the few
+//! long ones. The passes are bounded in number, and each step of a walk removes a cell, so the time
 //! is linear in the cells on any grid.
 
 use crate::backend::WORD;
 
-/// Any fixed number keeps the time linear: each sweep reads every word.
-const MAX_SWEEPS: usize = 32;
-/// Walking is cheaper once a sweep changes fewer than one word in this many.
+/// Any fixed number keeps the time linear: each pass reads every word.
+const MAX_PASSES: usize = 32;
+/// Walking is cheaper once a pass changes fewer than one word in this many.
 const SPARSE: usize = 32;
 /// The words examined together: few enough to stay in the nearest cache.
 const BLOCK: usize = 256;
@@ -28,7 +28,7 @@ pub fn peel(words: &mut [u64], stride: usize) {
     let rows = margin(stride)..words.len() - margin(stride);
     let blocks = || rows.clone().step_by(BLOCK).map(|start| (start, BLOCK.min(rows.end - start)));
     let mut lonely = [0; BLOCK];
-    for _ in 0..MAX_SWEEPS {
+    for _ in 0..MAX_PASSES {
         let mut changed = 0;
         for (start, length) in blocks() {
             changed += find_lonely(words, stride, start, &mut lonely[..length]);

@@ -94,19 +94,19 @@ impl Custom {
             ("{answer}", answer.as_os_str()),
             ("{seed}", seed.as_ref()),
         ];
-        let outcome = self.run_tool(fill(&self.checker, &values), Role::Critic, warden)?;
-        let (words, remarks) = (&outcome.last_words, &outcome.remarks);
+        let outcome = self.run_tool(fill(&self.checker, &values), Role::Checker, warden)?;
+        let (words, messages) = (&outcome.last_words, &outcome.messages);
         let crash = outcome.crash().unwrap_or_default();
         let rejected =
             |verdict| Grade::rejected(verdict, if words.is_empty() { &crash } else { words });
         let points = || words.strip_prefix("points ")?.split_whitespace().next();
-        let grade = match (outcome.status, remarks.score.as_deref()) {
+        let grade = match (outcome.status, messages.score.as_deref()) {
             (Some(0), None) if self.minimizes => {
                 bail!("it printed no line `Score = N` to minimize")
             }
             (Some(0), None) => Grade::accepted(1.0),
             (Some(0), Some(score)) => self.scored(number(score)?, words),
-            _ if remarks.is_fatal => bail!(crash),
+            _ if messages.is_fatal => bail!(crash),
             (Some(POINTS), score) => {
                 self.scored(number(score.or_else(points).context(crash)?)?, words)
             }
@@ -116,7 +116,7 @@ impl Custom {
             }
             _ => bail!(crash),
         };
-        Ok(Grade { data: outcome.remarks.data, ..grade })
+        Ok(Grade { data: outcome.messages.data, ..grade })
     }
 
     /// AtCoder's tools give an invalid answer 0, and Topcoder's -1. Where more is better, a 0 can
@@ -180,7 +180,7 @@ impl Rules for Custom {
             return self.ask_checker(attempt, warden).with_context(failed);
         }
         let bad_format = |reason: &str| Grade::rejected(Verdict::BadFormat, reason);
-        Ok(match (attempt.outcome.remarks.score.as_deref().map(number), &attempt.case.answer) {
+        Ok(match (attempt.outcome.messages.score.as_deref().map(number), &attempt.case.answer) {
             (Some(Ok(score)), _) => self.scored(score, &attempt.outcome.last_words),
             (Some(Err(why)), _) => bad_format(&why.to_string()),
             (None, Some(answer)) if !self.minimizes => {

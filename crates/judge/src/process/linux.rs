@@ -20,7 +20,7 @@ use rustix::process::{
 use super::watch::Usage;
 use super::{Limits, MEGABYTE, procfs};
 
-pub(super) struct Family {
+pub(super) struct ProcessTree {
     solver: Pid,
     cpu_time: Duration,
     peak_bytes: u64,
@@ -111,7 +111,7 @@ fn reap(child: Option<Pid>, flags: c_int) -> io::Result<Option<(ExitStatus, libc
     Ok((reaped > 0).then(|| (ExitStatus::from_raw(status), usage)))
 }
 
-impl Family {
+impl ProcessTree {
     /// Starts the solver in a group of its own. When it has exited, `on_exit` is told whether it
     /// did so with status 0.
     pub fn start(

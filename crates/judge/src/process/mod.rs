@@ -6,13 +6,13 @@
 //! standard streams as JSON lines; when its input ends, even because the judge was killed, it
 //! cleans up and goes.
 
-#[cfg_attr(target_os = "linux", path = "linux.rs")]
-#[cfg_attr(not(target_os = "linux"), path = "portable.rs")]
-mod family;
 #[cfg(target_os = "linux")]
 mod procfs;
-mod remarks;
+mod stderr;
 mod streams;
+#[cfg_attr(target_os = "linux", path = "linux.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "portable.rs")]
+mod system;
 mod watch;
 
 use std::ffi::OsString;
@@ -24,8 +24,8 @@ use std::time::Duration;
 use anyhow::{Context, anyhow};
 use serde::{Deserialize, Serialize};
 
-pub use family::unenforced;
-pub use remarks::Remarks;
+pub use stderr::Messages;
+pub use system::unenforced;
 pub use watch::serve;
 
 /// Bytes in the megabyte of every limit and measurement.
@@ -78,8 +78,8 @@ pub enum Role {
     Solver,
     /// It prints an input.
     Generator,
-    /// A checker or a compiler, whose two streams are taken as one standard error.
-    Critic,
+    /// It checks an answer or, as a compiler, a source. Both its streams are taken as standard error.
+    Checker,
 }
 
 impl Role {
@@ -137,7 +137,7 @@ pub struct Outcome {
     pub peak_bytes: Option<u64>,
     /// The line of standard error that most likely says why it crashed.
     pub last_words: String,
-    pub remarks: Remarks,
+    pub messages: Messages,
 }
 
 impl Outcome {
@@ -223,10 +223,10 @@ pub struct WardenLost;
 
 /// Does `work`, which starts and drops wardens, and then ends whatever a killed warden left.
 pub fn with_backstop<T>(work: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Result<T> {
-    family::adopt_orphans()?;
+    system::adopt_orphans()?;
     let result = work();
     if result.as_ref().is_err_and(|error| error.is::<WardenLost>()) {
-        family::end_descendants();
+        system::end_descendants();
     }
     result
 }

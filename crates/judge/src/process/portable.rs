@@ -10,7 +10,7 @@ use super::watch::Usage;
 
 const POLL_PERIOD: Duration = Duration::from_millis(1);
 
-pub(super) struct Family(Arc<Mutex<Child>>);
+pub(super) struct ProcessTree(Arc<Mutex<Child>>);
 
 /// What this system cannot enforce of `limits`.
 pub fn unenforced(limits: &Limits) -> Vec<String> {
@@ -37,7 +37,7 @@ pub(super) fn become_warden() -> io::Result<()> {
     Ok(())
 }
 
-impl Family {
+impl ProcessTree {
     /// Starts the solver, and tells `on_exit` whether it has exited with status 0.
     pub fn start(
         mut command: Command,
@@ -46,8 +46,8 @@ impl Family {
     ) -> io::Result<Self> {
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let family = Self(Arc::new(Mutex::new(command.spawn()?)));
-        let watched = Self(family.0.clone());
+        let tree = Self(Arc::new(Mutex::new(command.spawn()?)));
+        let watched = Self(tree.0.clone());
         thread::spawn(move || {
             while matches!(watched.solver().try_wait(), Ok(None)) {
                 thread::sleep(POLL_PERIOD);
@@ -55,7 +55,7 @@ impl Family {
             let exit = watched.solver().try_wait();
             on_exit(exit.ok().flatten().is_some_and(|status| status.success()));
         });
-        Ok(family)
+        Ok(tree)
     }
 
     fn solver(&self) -> MutexGuard<'_, Child> {

@@ -4,9 +4,9 @@ use std::io::{self, BufReader, PipeReader, PipeWriter, Read, Write};
 use std::sync::Arc;
 use std::thread;
 
-use bivalent_rules::knights::protocol::{Progress, take_answer};
+use bivalent_rules::knights::protocol::{Arrival, take_answer};
 
-use super::remarks::{Listener, Remarks};
+use super::stderr::{Messages, Scanner};
 use super::{MEGABYTE, Whole};
 
 const CHUNK_BYTES: usize = 1 << 16;
@@ -24,7 +24,7 @@ pub(super) fn feed(text: String) -> io::Result<(PipeReader, Arc<PipeWriter>)> {
 
 /// Why the copying of an answer stopped.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Answer {
+pub(super) enum Copied {
     Whole,
     Closed,
     TooLong,
@@ -36,30 +36,30 @@ pub(super) fn copy_answer(
     mut file: impl Write,
     whole: Whole,
     max_bytes: u64,
-) -> io::Result<Answer> {
+) -> io::Result<Copied> {
     let mut pipe = BufReader::with_capacity(CHUNK_BYTES, pipe.take(max_bytes + 1));
     if whole != Whole::AtExit {
         let mut text = Vec::new();
-        let progress = take_answer(&mut pipe, &mut text)?;
+        let arrival = take_answer(&mut pipe, &mut text)?;
         file.write_all(&text)?;
-        if progress == Progress::Whole
-            || (progress, whole) == (Progress::NoCount, Whole::AfterRowsOrJunk)
+        if arrival == Arrival::Whole
+            || (arrival, whole) == (Arrival::NoCount, Whole::AfterRowsOrJunk)
         {
-            return Ok(Answer::Whole);
+            return Ok(Copied::Whole);
         }
     }
     io::copy(&mut pipe, &mut file)?;
-    Ok(if pipe.get_ref().limit() == 0 { Answer::TooLong } else { Answer::Closed })
+    Ok(if pipe.get_ref().limit() == 0 { Copied::TooLong } else { Copied::Closed })
 }
 
-/// Reads standard error to its end, keeps the start of it, and returns its last words and remarks.
+/// Reads standard error to its end, keeps the start of it, and returns its last words and messages.
 pub(super) fn copy_errors(
     mut pipe: impl Read,
     mut file: impl Write,
     is_shown: bool,
-) -> (String, Remarks) {
+) -> (String, Messages) {
     let mut chunk = vec![0; CHUNK_BYTES];
-    let mut listener = Listener::default();
+    let mut scanner = Scanner::default();
     let mut total = 0;
     while let Ok(length @ 1..) = pipe.read(&mut chunk) {
         let room = KEPT_ERROR_BYTES.saturating_sub(total) as usize;
@@ -69,19 +69,19 @@ pub(super) fn copy_errors(
             let _ = io::stderr().write_all(&chunk[..length]);
         }
         total += length as u64;
-        listener.hear(&chunk[..length]);
+        scanner.scan(&chunk[..length]);
     }
     if total > KEPT_ERROR_BYTES {
         let _ = writeln!(file, "\n[truncated: {} bytes more]", total - KEPT_ERROR_BYTES);
     }
-    listener.finish()
+    scanner.finish()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn copied(text: &str, whole: Whole) -> (Answer, String) {
+    fn copied(text: &str, whole: Whole) -> (Copied, String) {
         let mut file = Vec::new();
         let answer = copy_answer(text.as_bytes(), &mut file, whole, 12).unwrap();
         (answer, String::from_utf8(file).unwrap())
@@ -90,13 +90,13 @@ mod tests {
     #[test]
     fn an_answer_ends_with_its_counted_rows() {
         for (text, whole, answer, kept) in [
-            ("2\r\n.\r\nK\r\nmore and more", Whole::AfterRows, Answer::Whole, "2\r\n.\r\nK\r\n"),
-            ("2\n.\nK", Whole::AfterRows, Answer::Closed, "2\n.\nK"),
-            ("2\n.\n", Whole::AfterRows, Answer::Closed, "2\n.\n"),
-            ("x\n.\n", Whole::AfterRows, Answer::Closed, "x\n.\n"),
-            ("x\n.\n", Whole::AfterRowsOrJunk, Answer::Whole, "x\n"),
-            ("1\n.\n12345678", Whole::AtExit, Answer::Closed, "1\n.\n12345678"),
-            ("1\n.\n1234567890", Whole::AtExit, Answer::TooLong, "1\n.\n123456789"),
+            ("2\r\n.\r\nK\r\nmore and more", Whole::AfterRows, Copied::Whole, "2\r\n.\r\nK\r\n"),
+            ("2\n.\nK", Whole::AfterRows, Copied::Closed, "2\n.\nK"),
+            ("2\n.\n", Whole::AfterRows, Copied::Closed, "2\n.\n"),
+            ("x\n.\n", Whole::AfterRows, Copied::Closed, "x\n.\n"),
+            ("x\n.\n", Whole::AfterRowsOrJunk, Copied::Whole, "x\n"),
+            ("1\n.\n12345678", Whole::AtExit, Copied::Closed, "1\n.\n12345678"),
+            ("1\n.\n1234567890", Whole::AtExit, Copied::TooLong, "1\n.\n123456789"),
         ] {
             assert_eq!(copied(text, whole), (answer, kept.to_owned()), "{text:?}");
         }

@@ -11,8 +11,8 @@ use std::time::{Duration, Instant};
 use anyhow::Context;
 use serde::Serialize;
 
-use super::family::{self, Family};
-use super::streams::{self, Answer};
+use super::streams::{self, Copied};
+use super::system::{self, ProcessTree};
 use super::{Ending, Input, MEGABYTE, Outcome, Role, Task, Whole};
 
 const SAMPLE_PERIOD: Duration = Duration::from_millis(10);
@@ -39,11 +39,11 @@ enum Event {
 #[derive(Clone, Copy, PartialEq)]
 enum Sign {
     Exited { is_success: bool },
-    Output(Answer),
+    Output(Copied),
     ErrorsClosed,
 }
 
-/// What a whole family of processes used.
+/// What a whole tree of processes used.
 pub(super) struct Usage {
     pub status: ExitStatus,
     pub cpu_time: Option<Duration>,
@@ -52,7 +52,7 @@ pub(super) struct Usage {
 
 /// Serves as a warden until standard input ends.
 pub fn serve() -> anyhow::Result<()> {
-    let folder = family::become_warden()
+    let folder = system::become_warden()
         .context("cannot watch processes")
         .and_then(|()| tempfile::tempdir().context("cannot make a temporary folder"));
     reply(folder.as_ref().map(|folder| folder.path()))?;
@@ -96,7 +96,7 @@ fn run(
     let (program, arguments) = task.command.split_first().context("the command is empty")?;
     let mut command = Command::new(program);
     let ((mut stdout, to_stdout), (stderr, to_stderr)) = (io::pipe()?, io::pipe()?);
-    let to_stdout = Some(to_stdout).filter(|_| task.role != Role::Critic);
+    let to_stdout = Some(to_stdout).filter(|_| task.role != Role::Checker);
     command.args(arguments).stdout(to_stdout.map_or_else(|| to_stderr.try_clone(), Ok)?);
     let (stdin, _open_input) = match &task.input {
         Input::Nothing => (Stdio::null(), None),
@@ -115,32 +115,32 @@ fn run(
     let tell = move |sign| drop(sender.send(Event::Solver { sign, began, at: Instant::now() }));
     let (tell_exit, tell_output) = (tell.clone(), tell.clone());
     let on_exit = move |is_success| tell_exit(Sign::Exited { is_success });
-    let family = Family::start(command, task.limits.stack_mb, on_exit)
+    let tree = ProcessTree::start(command, task.limits.stack_mb, on_exit)
         .with_context(|| format!("cannot start {}", program.display()))?;
     let (draining, drained) = mpsc::channel::<()>();
     let still_draining = draining.clone();
     let copier = thread::spawn(move || {
         let _draining = still_draining;
         let answer = streams::copy_answer(&mut stdout, output, task.whole, task.max_output_bytes);
-        tell_output(Sign::Output(*answer.as_ref().unwrap_or(&Answer::TooLong)));
+        tell_output(Sign::Output(*answer.as_ref().unwrap_or(&Copied::TooLong)));
         // A pipe closed now would have the solver complain of it before it is killed.
         let _ = io::copy(&mut stdout, &mut io::sink());
         answer
     });
-    let listener = thread::spawn(move || {
+    let scanner = thread::spawn(move || {
         let _draining = draining;
-        let heard = streams::copy_errors(stderr, errors, task.shows_errors);
+        let scanned = streams::copy_errors(stderr, errors, task.shows_errors);
         tell(Sign::ErrorsClosed);
-        heard
+        scanned
     });
 
     let seconds = task.limits.seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     let deadline = seconds.unwrap_or(Duration::MAX);
     let max_bytes = task.limits.memory_mb.map_or(u64::MAX, |mb| mb.saturating_mul(MEGABYTE));
-    let mut watch = Watch { task: &task, family, events, began, max_bytes, signs: Vec::new() };
+    let mut watch = Watch { task: &task, tree, events, began, max_bytes, signs: Vec::new() };
     let time = watch.until_over(deadline);
     let has_exited = watch.has_exited();
-    let Usage { status, cpu_time, peak_bytes } = watch.family.end()?;
+    let Usage { status, cpu_time, peak_bytes } = watch.tree.end()?;
     let Some(time) = time else { return Ok(None) };
     let drained = drained.recv_timeout(DRAIN_TIME) == Err(mpsc::RecvTimeoutError::Disconnected);
     let printed =
@@ -150,14 +150,14 @@ fn run(
     let ending = match answer {
         _ if peak_bytes > Some(max_bytes) => Ending::MemoryLimit,
         _ if time >= deadline => Ending::TimeLimit,
-        Some(Answer::TooLong) => Ending::OutputLimit,
-        Some(Answer::Whole) => Ending::Answered,
+        Some(Copied::TooLong) => Ending::OutputLimit,
+        Some(Copied::Whole) => Ending::Answered,
         _ if status.success() || task.whole == Whole::AfterRowsOrJunk && !has_exited => {
             Ending::Answered
         }
         _ => Ending::Crashed(status.to_string().replacen(':', "", 1)),
     };
-    let (last_words, remarks) = joined(listener, drained).unwrap_or_default();
+    let (last_words, messages) = joined(scanner, drained).unwrap_or_default();
     Ok(Some(Outcome {
         ending,
         status: status.code(),
@@ -165,14 +165,14 @@ fn run(
         cpu_time,
         peak_bytes,
         last_words,
-        remarks,
+        messages,
     }))
 }
 
 /// A task that has started.
 struct Watch<'a> {
     task: &'a Task,
-    family: Family,
+    tree: ProcessTree,
     events: &'a Receiver<Event>,
     began: Instant,
     max_bytes: u64,
@@ -200,12 +200,12 @@ impl Watch<'_> {
 
     /// Whether the output alone says that no more is to be waited for.
     fn has_answered(&self) -> bool {
-        self.saw(Sign::Output(Answer::Whole))
-            || self.task.whole == Whole::AfterRowsOrJunk && self.saw(Sign::Output(Answer::Closed))
+        self.saw(Sign::Output(Copied::Whole))
+            || self.task.whole == Whole::AfterRowsOrJunk && self.saw(Sign::Output(Copied::Closed))
     }
 
     fn is_over(&self) -> bool {
-        let is_closed = self.saw(Sign::Output(Answer::Closed));
+        let is_closed = self.saw(Sign::Output(Copied::Closed));
         let is_gone = match self.task.whole {
             Whole::AtExit => self.has_exited(),
             Whole::AfterRows => {
@@ -214,7 +214,7 @@ impl Watch<'_> {
             Whole::AfterRowsOrJunk => false,
         };
         // A solver that may answer in a file may print what it likes.
-        let floods = self.saw(Sign::Output(Answer::TooLong)) && self.task.answer_files.is_empty();
+        let floods = self.saw(Sign::Output(Copied::TooLong)) && self.task.answer_files.is_empty();
         is_gone || floods || self.has_answered()
     }
 
@@ -234,7 +234,7 @@ impl Watch<'_> {
                     time = self.began.elapsed();
                     let written = answer_file(self.task).map_or(0, |(_, bytes)| bytes);
                     if time >= deadline
-                        || self.family.sample_peak_bytes() > self.max_bytes
+                        || self.tree.sample_peak_bytes() > self.max_bytes
                         || written > self.task.max_output_bytes
                     {
                         break;
@@ -257,13 +257,13 @@ fn answer_file(task: &Task) -> Option<(PathBuf, u64)> {
 }
 
 /// Puts an answer that is in a file where a printed one would be.
-fn take_answer_file(task: &Task, folder: &Path) -> anyhow::Result<Option<Answer>> {
+fn take_answer_file(task: &Task, folder: &Path) -> anyhow::Result<Option<Copied>> {
     let Some((path, bytes)) = answer_file(task) else { return Ok(None) };
     let mut output = fresh_file(&task.role.output(folder))?;
     File::open(path)
         .and_then(|file| io::copy(&mut file.take(task.max_output_bytes), &mut output))
         .context("cannot store the solver's output")?;
-    Ok(Some(if bytes > task.max_output_bytes { Answer::TooLong } else { Answer::Closed }))
+    Ok(Some(if bytes > task.max_output_bytes { Copied::TooLong } else { Copied::Closed }))
 }
 
 /// A new file, which no copier left over from an earlier task can write to.

@@ -38,7 +38,7 @@ struct Watched {
 }
 
 struct State {
-    stamp: Option<Stamp>,
+    stat: Option<Stat>,
     kind: Kind,
 }
 
@@ -53,9 +53,9 @@ enum Kind {
 }
 
 /// What the system changes along with a file's contents. It spares hashing after every case.
-type Stamp = (u64, Option<SystemTime>, Option<(u64, i64, i64)>);
+type Stat = (u64, Option<SystemTime>, Option<(u64, i64, i64)>);
 
-fn stamp(path: &Path) -> Option<Stamp> {
+fn stat(path: &Path) -> Option<Stat> {
     let file = fs::metadata(path).ok()?;
     #[cfg(unix)]
     let inode = {
@@ -94,7 +94,7 @@ impl Registry {
     ) -> anyhow::Result<()> {
         if !self.files.contains_key(&path) {
             let kind = if is_code { Kind::Part } else { Kind::Undecided };
-            let state = Mutex::new(State { stamp: stamp(&path), kind });
+            let state = Mutex::new(State { stat: stat(&path), kind });
             let watched = Watched { sha1: sha1_of(&path)?, path: path.clone(), state };
             self.files.insert(path.clone(), Arc::new(watched));
         }
@@ -109,18 +109,18 @@ impl Fingerprint {
     /// Refuses a result that a changed program may have given.
     pub fn ensure_unchanged(&self) -> anyhow::Result<()> {
         for Watched { path, sha1, state } in self.0.iter().map(|watched| &**watched) {
-            let (mut state, now) = (locked(state), stamp(path));
+            let (mut state, now) = (locked(state), stat(path));
             if state.kind == Kind::Undecided {
-                state.kind = if now == state.stamp { Kind::Part } else { Kind::Log };
+                state.kind = if now == state.stat { Kind::Part } else { Kind::Log };
             }
             ensure!(
                 state.kind == Kind::Log
-                    || now == state.stamp
+                    || now == state.stat
                     || sha1_of(path).is_ok_and(|it| it == *sha1),
                 "{} changed during the run. The run file has only the results from before that",
                 path.display()
             );
-            state.stamp = now;
+            state.stat = now;
         }
         Ok(())
     }

@@ -100,11 +100,11 @@ impl Language {
                 [("{program}", program.as_os_str()), (PYTHON_BUILD.0, PYTHON_BUILD.1.as_ref())];
             let outcome = warden.run(&Task {
                 command: fill(&self.build, &[paths, more].concat()),
-                role: Role::Critic,
+                role: Role::Checker,
                 limits: Limits { seconds: Some(BUILD_SECONDS), ..Limits::default() },
                 ..Task::default()
             })?;
-            let said = fs::read(warden.errors_of(Role::Critic))?;
+            let said = fs::read(warden.errors_of(Role::Checker))?;
             let said = String::from_utf8_lossy(&said).replace(&*source.to_string_lossy(), file);
             fs::write(&log, &said)?;
             let first_error = match outcome.ending {

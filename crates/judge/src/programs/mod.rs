@@ -125,11 +125,20 @@ pub fn programs(
         programs.push(Program { name, fingerprint, form, built: Mutex::default() });
     }
     let command = if is_own { own_command(problem, limits.seconds) } else { command };
-    let sweep = each.iter().any(|name| !Path::new(name).exists());
+    let each_is_value = each.iter().any(|name| !Path::new(name).exists());
     let each = programs.iter().filter_map(|program| program.name.clone()).collect();
     Ok((
         programs,
-        Setup { problem, command, each, sweep, files: registry.hashes, limits, scoring, launch },
+        Setup {
+            problem,
+            command,
+            each,
+            each_is_value,
+            files: registry.hashes,
+            limits,
+            scoring,
+            launch,
+        },
     ))
 }
 

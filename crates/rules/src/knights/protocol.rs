@@ -28,7 +28,7 @@ pub enum Flaw {
 
 /// How far the reading of an answer came.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Progress {
+pub enum Arrival {
     /// The count line, and as many lines more.
     Whole,
     /// A first line that is no count.
@@ -38,20 +38,20 @@ pub enum Progress {
 }
 
 /// Moves an answer from a solver's pipe to `text`, and waits for no byte after its last line end.
-pub fn take_answer(pipe: &mut impl BufRead, text: &mut Vec<u8>) -> io::Result<Progress> {
+pub fn take_answer(pipe: &mut impl BufRead, text: &mut Vec<u8>) -> io::Result<Arrival> {
     if !take_line(pipe, text)? {
-        return Ok(Progress::Ended);
+        return Ok(Arrival::Ended);
     }
     let first = String::from_utf8_lossy(text);
     let Some(rows) = count(first.trim_end_matches(['\r', '\n'])) else {
-        return Ok(Progress::NoCount);
+        return Ok(Arrival::NoCount);
     };
     for _ in 0..rows {
         if !take_line(pipe, text)? {
-            return Ok(Progress::Ended);
+            return Ok(Arrival::Ended);
         }
     }
-    Ok(Progress::Whole)
+    Ok(Arrival::Whole)
 }
 
 /// Whether a line end came before the stream's.
@@ -122,7 +122,7 @@ mod tests {
                 let sent = answer.clone() + "more";
                 let mut pipe = io::BufReader::with_capacity(chunk_bytes, sent.as_bytes());
                 let mut text = Vec::new();
-                assert_eq!(take_answer(&mut pipe, &mut text).unwrap(), Progress::Whole);
+                assert_eq!(take_answer(&mut pipe, &mut text).unwrap(), Arrival::Whole);
                 assert_eq!(text.trim_ascii_end(), answer.trim_end().as_bytes());
                 assert_eq!(read_answer(&board, &text).unwrap().rows(), ["K.", ".K"]);
             }

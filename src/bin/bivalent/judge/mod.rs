@@ -20,9 +20,9 @@ const INTERRUPTED: i32 = 130;
 
 impl Command {
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        let progress = Progress { bar: ProgressBar::no_length(), failures: AtomicUsize::new(0) };
-        let finished = judge(&self.request()?, &progress);
-        progress.bar.finish_and_clear();
+        let terminal = Terminal { bar: ProgressBar::no_length(), failures: AtomicUsize::new(0) };
+        let finished = judge(&self.request()?, &terminal);
+        terminal.bar.finish_and_clear();
         let finished = finished?;
 
         let is_passed = finished.part.results.iter().all(Judged::is_accepted);
@@ -35,12 +35,12 @@ impl Command {
 }
 
 /// A run as standard error shows it.
-struct Progress {
+struct Terminal {
     bar: ProgressBar,
     failures: AtomicUsize,
 }
 
-impl Observer for Progress {
+impl Observer for Terminal {
     fn note(&self, text: String) {
         match self.bar.length() {
             Some(_) => self.bar.suspend(|| console::note(text)),

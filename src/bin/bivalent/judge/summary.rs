@@ -40,7 +40,7 @@ pub fn text(Finished { part, path, previous, shrunk }: Finished) -> anyhow::Resu
     let is_doubtful =
         |result: &Judged| report.problem == Problem::Custom && result.remark.is_some();
     let results = runs.iter().flat_map(|run| run.results.values());
-    if is_many && !header.setup.sweep && !results.clone().any(is_doubtful) {
+    if is_many && !header.setup.each_is_value && !results.clone().any(is_doubtful) {
         let passed = runs.iter().filter(|run| failures(run).is_empty()).count();
         let (count, rate) = (runs.len(), 100.0 * passed as f64 / runs.len() as f64);
         text += &format!("\nPass rate: {passed} of {count} programs ({rate:.1}%)\n");

@@ -15,7 +15,7 @@ const LAST_WORDS_LETTERS: usize = 200;
 
 /// The lines that are meant for a tool.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Remarks {
+pub struct Messages {
     /// The N of the last line `Score = N`, as it was written.
     pub score: Option<String>,
     /// The last value of each name in a line `[DATA] name = value`.
@@ -26,14 +26,14 @@ pub struct Remarks {
 
 /// Follows a stream of any length in bounded memory.
 #[derive(Default)]
-pub(super) struct Listener {
-    remarks: Remarks,
+pub(super) struct Scanner {
+    messages: Messages,
     line: Vec<u8>,
     tail: Vec<u8>,
 }
 
-impl Listener {
-    pub fn hear(&mut self, chunk: &[u8]) {
+impl Scanner {
+    pub fn scan(&mut self, chunk: &[u8]) {
         let is_line_end = |byte: &u8| matches!(byte, b'\n' | b'\r');
         for part in chunk.split_inclusive(is_line_end) {
             if self.line.len() <= MAX_LINE_BYTES {
@@ -51,9 +51,9 @@ impl Listener {
 
     fn end_line(&mut self) {
         if self.line.len() <= MAX_LINE_BYTES && self.line.contains(&b'=') {
-            let (line, data) = (String::from_utf8_lossy(&self.line), &mut self.remarks.data);
+            let (line, data) = (String::from_utf8_lossy(&self.line), &mut self.messages.data);
             if let Some(score) = score(&line) {
-                self.remarks.score = Some(score.to_owned());
+                self.messages.score = Some(score.to_owned());
             } else if let Some((name, value)) = datum(&line)
                 && (data.len() < MAX_DATA || data.contains_key(name))
             {
@@ -67,15 +67,15 @@ impl Listener {
         self.line.clear();
     }
 
-    /// The line that most likely says why the program ended, and its remarks.
-    pub fn finish(mut self) -> (String, Remarks) {
+    /// The line that most likely says why the program ended, and its messages.
+    pub fn finish(mut self) -> (String, Messages) {
         self.end_line();
         let tail = String::from_utf8_lossy(&self.tail);
         let lines: Vec<_> = tail.lines().filter(|line| !line.trim().is_empty()).collect();
         let fatal = (0..lines.len()).rev().find_map(|at| fatal_error(&lines, at));
-        self.remarks.is_fatal = fatal.is_some();
+        self.messages.is_fatal = fatal.is_some();
         let words = fatal.or_else(|| last_message(&lines).map(str::to_owned)).unwrap_or_default();
-        (words.trim().chars().take(LAST_WORDS_LETTERS).collect(), self.remarks)
+        (words.trim().chars().take(LAST_WORDS_LETTERS).collect(), self.messages)
     }
 }
 
@@ -148,10 +148,10 @@ fn node_error<'a>(lines: &[&'a str]) -> Option<&'a str> {
 mod tests {
     use super::*;
 
-    fn heard(text: &str) -> (String, Remarks) {
-        let mut listener = Listener::default();
-        text.as_bytes().chunks(3).for_each(|chunk| listener.hear(chunk));
-        listener.finish()
+    fn scanned(text: &str) -> (String, Messages) {
+        let mut scanner = Scanner::default();
+        text.as_bytes().chunks(3).for_each(|chunk| scanner.scan(chunk));
+        scanner.finish()
     }
 
     #[test]
@@ -186,11 +186,11 @@ mod tests {
                 "KeyError: two",
             ),
         ] {
-            let (words, remarks) = heard(text);
-            assert_eq!((&*words, remarks.is_fatal), (cause, true));
+            let (words, messages) = scanned(text);
+            assert_eq!((&*words, messages.is_fatal), (cause, true));
         }
-        let (words, remarks) = heard("first\nOops\n  detail\nScore = 0\n[DATA] n = 1\n");
-        assert_eq!((&*words, remarks.is_fatal), ("Oops", false));
+        let (words, messages) = scanned("first\nOops\n  detail\nScore = 0\n[DATA] n = 1\n");
+        assert_eq!((&*words, messages.is_fatal), ("Oops", false));
     }
 
     #[test]
@@ -202,10 +202,10 @@ mod tests {
             ("Score = 1,234\n", Some("1,234")),
             ("Score: 7\n", None),
         ] {
-            assert_eq!(heard(text).1.score.as_deref(), score, "{text}");
+            assert_eq!(scanned(text).1.score.as_deref(), score, "{text}");
         }
         let text = "[DATA] n = 1\n [DATA]  n=2\r\n[DATA] k = inf\n[DATA] 1a = 1\n[DATA] b = 1 2\n[DATA]c = 1";
         let expected = [("k".into(), Datum::Text("inf".into())), ("n".into(), Datum::Number(2.0))];
-        assert_eq!(heard(text).1.data, expected.into());
+        assert_eq!(scanned(text).1.data, expected.into());
     }
 }
