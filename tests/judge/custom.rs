@@ -193,3 +193,12 @@ fn a_zero_that_may_be_invalid_is_pointed_out_and_makes_no_pass_rate() {
     assert_has(&summary, "Pass rate: 1 of 1");
     assert_has(&summary, "custom-0001.jsonl is of another problem");
 }
+
+#[test]
+fn only_a_program_with_a_rival_gets_a_relative_score() {
+    let desk = Desk::new("echo Score = $2 >&2");
+    let summary = |rest| stdout(&desk.judge_anew(&format!("custom --seeds 1 {rest}")).success());
+    let alone = summary("-- sh solver.sh {seed} 4321");
+    assert!(alone.contains("4,321") && !alone.contains("1,000,000"), "{alone}");
+    assert_has(&summary("--each 1 4 -- sh solver.sh {seed} {}"), "250,000");
+}

@@ -20,8 +20,12 @@ pub fn text(Finished { part, path, previous, shrunk }: Finished) -> anyhow::Resu
     // That the other shards are missing is no news here.
     let runs = join(vec![(run_name(path), part)], &mut Vec::new());
     let records = Records::built_in();
-    let report = Report::new(&Vec::from_iter(&runs), &records, Against::Best, &[])?;
+    let mut report = Report::new(&Vec::from_iter(&runs), &records, Against::Best, &[])?;
     let is_many = !header.setup.each.is_empty();
+    if let (Problem::Custom, [only]) = (report.problem, &mut report.runs[..]) {
+        // With no records and no rival it is its own best, however bad.
+        only.tally.score = None;
+    }
 
     let mut rows = Vec::new();
     for (run, summary) in runs.iter().zip(&report.runs) {
