@@ -207,3 +207,26 @@ fn every_piece_has_a_contrast_of_three_with_both_grounds() {
         }
     }
 }
+
+#[test]
+fn a_comparison_marks_the_cells_that_differ_and_no_other() {
+    // An odd width, so that the right side's chequers are those of a board alone.
+    let (board, sides) = ("...\n.P.", ["KK.\n..K", "K.K\n..K"]);
+    let placements = sides.map(|side| side.parse::<Placement>().unwrap());
+    for cell in [1, 20] {
+        let both =
+            pixels(knights::compare(&board.parse().unwrap(), placements.each_ref(), style(cell)));
+        assert_eq!((both.height(), both.width()), (2 * cell, 7 * cell));
+        for (side, placement) in sides.into_iter().enumerate() {
+            let alone = knights_pixels(board, placement, style(cell));
+            let shifted = |pixel: Cell| both[at(pixel.row, pixel.column + 4 * cell * side)];
+            let changed =
+                alone.cells().filter(|&pixel| alone[pixel][0].abs_diff(shifted(pixel)[0]) > 20);
+            let marked: std::collections::BTreeSet<_> =
+                changed.map(|pixel| (pixel.row / cell, pixel.column / cell)).collect();
+            assert_eq!(Vec::from_iter(marked), [(0, 1), (0, 2)]);
+        }
+    }
+    let small = "K".parse().unwrap();
+    assert!(knights::compare(&board.parse().unwrap(), [&placements[0], &small], style(9)).is_err());
+}

@@ -1,6 +1,7 @@
 //! Pictures of knights and pawns.
 
 mod art;
+mod comparison;
 mod marks;
 
 use std::rc::Rc;
@@ -9,6 +10,7 @@ use bivalent_rules::knights::{Board, Placement};
 use bivalent_rules::{Cell, Grid};
 
 pub use art::Art;
+pub use comparison::compare;
 use marks::{HUES, MOVES, targets};
 pub use marks::{Mark, is_safe, marks};
 

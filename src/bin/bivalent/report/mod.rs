@@ -23,7 +23,7 @@ use sources::read_folder;
 pub use sources::{read_parts, run_name};
 
 /// Where `bivalent judge` puts a run that has no name.
-const RUNS_FOLDER: &str = "bivalent-runs";
+pub const RUNS_FOLDER: &str = "bivalent-runs";
 
 /// Score, rank and compare the runs of `bivalent judge`
 #[derive(clap::Args)]

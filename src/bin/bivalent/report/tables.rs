@@ -220,7 +220,13 @@ impl<'r, 'a> Layout<'r, 'a> {
             lead_interval.map(|ends| format!(" (95%: {})", points(ends))).unwrap_or_default();
         let doubt = if *may_be_chance { "may be chance" } else { "is unlikely to be chance" };
         Some(match places[1].rank {
-            1 => format!("{scope}{first} and {second} are tied for the lead."),
+            1 => {
+                let leaders = places.iter().filter(|place| place.rank == 1);
+                format!(
+                    "{scope}Tied for the lead: {}.",
+                    listed(leaders.map(|place| &self.labels[place.index]))
+                )
+            }
             _ => format!(
                 "{scope}{first} leads {second} by {}{interval}, which {doubt}.",
                 grouped(*lead)
