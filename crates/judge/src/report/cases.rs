@@ -24,6 +24,7 @@ pub struct CaseRow<'a> {
     pub seconds: f64,
     pub cpu_seconds: Option<f64>,
     pub peak_memory_mb: Option<f64>,
+    /// Why it failed, or the judge's remark on an accepted case.
     pub reason: Option<&'a str>,
     /// The shell command that repeats a failure.
     pub repeat: Option<String>,
@@ -69,7 +70,7 @@ impl<'a> Report<'a> {
             seconds: result.seconds,
             cpu_seconds: result.cpu_seconds,
             peak_memory_mb: result.peak_memory_mb,
-            reason: result.reason.as_deref(),
+            reason: result.reason.as_deref().or(result.remark.as_deref()),
             repeat: (!result.is_accepted()).then(|| repeat::command(OWN_NAME, &run.header, result)),
             shape: result.shape,
             data: &result.data,

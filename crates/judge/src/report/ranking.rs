@@ -23,7 +23,7 @@ pub struct Ranking<'a> {
 
 #[derive(Serialize)]
 pub struct Place<'a> {
-    /// From 1. Equal scores share a rank.
+    /// From 1. Runs with the same score and as many accepted cases share a rank.
     pub rank: usize,
     pub run: &'a str,
     /// On the ranking's cases.
@@ -60,9 +60,18 @@ impl<'a> Ranking<'a> {
             Some(Place { rank: 1, run: &run.name, score: statistics::mean(&points(run))?, index })
         };
         let mut places: Vec<_> = runs.iter().enumerate().map(place).collect::<Option<_>>()?;
-        places.sort_by(|a, b| b.score.total_cmp(&a.score));
+        // A valid answer that scores 0 still beats a failure.
+        let accepted = |run: &Run| {
+            run.results
+                .values()
+                .filter(|result| result.is_accepted() && holders.contains_key(&key(result)))
+                .count()
+        };
+        let accepted: Vec<_> = runs.iter().map(|run| accepted(run)).collect();
+        let merit = |place: &Place| (place.score, accepted[place.index]);
+        places.sort_by(|a, b| merit(b).partial_cmp(&merit(a)).expect("no share is NaN"));
         for at in 1..places.len() {
-            let is_tied = places[at].score == places[at - 1].score;
+            let is_tied = merit(&places[at]) == merit(&places[at - 1]);
             places[at].rank = if is_tied { places[at - 1].rank } else { at + 1 };
         }
 

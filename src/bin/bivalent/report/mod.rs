@@ -13,6 +13,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
 use bivalent_files::OutputFile;
+use bivalent_judge::judging::RUNS_FOLDER;
 use bivalent_judge::records::Records;
 use bivalent_judge::report::{Against, Report, join};
 use bivalent_judge::run::Problem;
@@ -21,9 +22,6 @@ use crate::arguments::{input_name, open};
 use crate::console;
 use sources::read_folder;
 pub use sources::{read_parts, run_name};
-
-/// Where `bivalent judge` puts a run that has no name.
-pub const RUNS_FOLDER: &str = "bivalent-runs";
 
 /// Score, rank and compare the runs of `bivalent judge`
 #[derive(clap::Args)]
