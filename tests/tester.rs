@@ -3,6 +3,7 @@
 #![cfg(all(feature = "cli", unix))]
 
 use std::fs;
+use std::time::Duration;
 
 use assert_cmd::assert::Assert;
 use assert_cmd::cargo::cargo_bin_cmd;
@@ -12,7 +13,8 @@ fn test(script: &str, flags: &[&str]) -> Assert {
     fs::write(folder.path().join("solver.sh"), script).unwrap();
     let mut command = cargo_bin_cmd!("bivalent");
     command.current_dir(&folder).args(["tester", "-novis", "-exec", "sh  solver.sh"]);
-    command.args(flags).assert()
+    // Only a tester that hangs waits this long.
+    command.args(flags).timeout(Duration::from_secs(60)).assert()
 }
 
 const EMPTY_ROWS: &str = "for row in 1 2 3 4; do echo ..........; done";
@@ -96,4 +98,34 @@ fn save_draws_the_seed_even_without_a_page() {
     assert_eq!(picture[16..20], (55 * 7_u32).to_be_bytes());
     assert_ne!(picture, saved(&["-size", "7", "-plain"]));
     test("", &["-size", "257"]).code(2).stdout("");
+}
+
+#[test]
+fn the_end_of_the_output_ends_the_test_though_the_solver_reads_on() {
+    let expected = "Failed to get result from placeKnights.\nScore = -1.0\n";
+    test("exec 1>&-; cat >/dev/null", &[]).success().stdout(expected);
+    let unended = format!("echo 5; {EMPTY_ROWS}; printf ..........; exec 1>&-; cat >/dev/null");
+    test(&unended, &[]).success().stdout("Score = 0.0\n");
+}
+
+#[test]
+fn a_bare_carriage_return_ends_a_line() {
+    let script = format!("printf '5\\r.....K....\\r{}'; sleep 600", "..........\\r".repeat(4));
+    test(&script, &[]).success().stdout("Score = 1.0\n");
+}
+
+#[test]
+fn a_child_may_answer_after_its_launcher_has_exited() {
+    let script = format!("(sleep 0.3; echo 5; echo .....K....; {EMPTY_ROWS}) &");
+    test(&script, &[]).success().stdout("Score = 1.0\n");
+}
+
+#[test]
+fn a_picture_that_cannot_be_saved_is_refused_before_the_solver_runs() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("1.png")).unwrap();
+    let mut command = cargo_bin_cmd!("bivalent");
+    command.current_dir(&folder).args(["tester", "-novis", "-save", "-exec", "touch ran"]);
+    command.assert().code(2).stdout("");
+    assert!(!folder.path().join("ran").exists());
 }

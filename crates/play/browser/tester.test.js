@@ -18,7 +18,7 @@ const files = {
   pawn: withRow("........K."),
   wide: withRow(".....K.... "),
   stray: withRow("..<b>....."),
-  crash: "exit 7",
+  crash: "echo oops >&2; exit 7",
 };
 const tester = (t, words, options) => visit(t, browser, ["tester", "-noopen", ...words], { files, ...options });
 
@@ -68,7 +68,7 @@ for (const [solver, result, marked, options] of [
   ["cat pawn", /already contains a pawn\. Marked: row 1, column 9\.$/, [8], {}],
   ["cat wide", /had length 11\. Marked: row 1\.$/, [0, 1, 2, 3, 4, 5, 6, 7, 8, 9], { colorScheme: "dark" }],
   ["cat stray", /contained character '<'\. Marked: row 1, column 3\.$/, [2], PHONE],
-  ["sh crash", /The solver crashed: exit status 7\.$/, [], { ...PHONE, colorScheme: "dark" }],
+  ["sh crash", /The solver crashed: exit status 7: oops\.$/, [], { ...PHONE, colorScheme: "dark" }],
 ]) {
   test(`the answer of ${solver} is invalid, with its reason and its place`, async (t) => {
     const { page, shows, frame, shoot } = await tester(t, ["-exec", solver], options);

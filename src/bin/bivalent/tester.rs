@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, bail};
 use bivalent::knights::{Board, Fault, Generated, Placement, Rejection, check, generate};
-use bivalent_judge::process::{Ending, Input, Limits, MEGABYTE, Task, Warden, Whole};
+use bivalent_judge::process::{Ending, Input, Limits, MEGABYTE, Outcome, Task, Warden, Whole};
 use bivalent_pictures::knights::draw;
 use bivalent_pictures::{MAX_CELL, Style};
 use bivalent_play::{Purpose, Rejected, Session, Submission};
@@ -161,7 +161,7 @@ fn description(Generated { board, density, .. }: &Generated) -> String {
 /// What a solver printed, and how it ended.
 struct Answer {
     output: Vec<u8>,
-    ending: Ending,
+    outcome: Outcome,
 }
 
 impl Answer {
@@ -186,9 +186,13 @@ impl Answer {
     fn rejected(&self, board: &Board) -> Option<Rejected> {
         let read = self.read(board);
         let line = score(board, &read).err()?;
-        let cause = match (&read, &self.ending) {
-            (Err(_), Ending::Crashed(status)) => format!(" The solver crashed: {status}."),
-            (Err(_), Ending::OutputLimit) => " The solver printed over 1 MB.".to_owned(),
+        let cause = match (&read, self.outcome.crash()) {
+            (Err(_), Some(crash)) => {
+                format!(" The solver crashed: {}.", crash.trim_end_matches('.'))
+            }
+            (Err(_), _) if self.outcome.ending == Ending::OutputLimit => {
+                " The solver printed over 1 MB.".to_owned()
+            }
             (Err(Flaw::NoOutput), _) => " The solver printed nothing.".to_owned(),
             (Err(Flaw::NoCount(first)), _) => {
                 format!(" The first line is \"{first:.QUOTED_LETTERS$}\", not the number of rows.")
@@ -223,7 +227,7 @@ fn ask_solver(board: &Board, exec: &str) -> anyhow::Result<Answer> {
         shows_errors: true,
         ..Task::default()
     })?;
-    Ok(Answer { output: fs::read(warden.output())?, ending: outcome.ending })
+    Ok(Answer { output: fs::read(warden.output())?, outcome })
 }
 
 fn score(board: &Board, read: &Result<Placement, Flaw>) -> Result<usize, String> {
