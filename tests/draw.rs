@@ -81,6 +81,33 @@ fn solve_draws_the_placement_that_it_prints() {
 }
 
 #[test]
+fn a_seed_stands_for_its_board() {
+    let desk = Desk::new();
+    for (name, line) in [("one", "knights generate --seed 1"), ("best", "knights record --seed 1")]
+    {
+        fs::write(desk.0.path().join(name), &desk.run(line).success().get_output().stdout).unwrap();
+    }
+    for placements in ["", " best", " best best"] {
+        desk.run(&format!("knights draw one{placements} -o file.svg")).success();
+        desk.run(&format!("knights draw --seed 1{placements} -o seed.svg")).success();
+        assert_eq!(desk.text("file.svg"), desk.text("seed.svg"));
+    }
+}
+
+#[test]
+fn two_placements_stand_side_by_side_in_their_order() {
+    let desk = Desk::new();
+    fs::write(desk.0.path().join("none"), "....\n....\n....").unwrap();
+    desk.run("knights draw board knights none --cell 10 -o both.png").success();
+    // A column lies between the two.
+    assert_eq!(desk.pixels("both.png"), [90, 30]);
+    desk.run("knights draw board knights none -o both.svg").success();
+    assert!(desk.text("both.svg").contains("Knights: 7. Broken: 2. Right: Board: 3 x 4."));
+    desk.refuses("knights draw board knights small -o both.png", "small: the placement is 1 x 1");
+    desk.refuses("knights draw board none none none -o both.png", "two placements, not 3");
+}
+
+#[test]
 fn a_knights_mistake_is_named() {
     let desk = Desk::new();
     desk.refuses("knights draw board -o picture.jpg", "ends in .png or .svg");

@@ -293,6 +293,8 @@ fn three_runs_are_ranked_and_the_lead_is_weighed() {
     let ranking = &fields(&files, "short lucky top")["ranking"];
     assert_eq!(column(&ranking["places"], "run"), json!(["lucky", "top", "short"]));
     assert_eq!(column(&ranking["places"], "rank"), json!([1, 1, 3]));
+    let values = [("1", &*knights(&[1.0])), ("2", &knights(&[2.0])), ("4", &knights(&[4.0]))];
+    assert!(printed(&values, "1 2 4").contains("run 4 leads run 2 by "));
     let zeros = [("crash", &*knights(&[-1.0])), ("empty", &knights(&[0.0]))];
     let places = &fields(&zeros, "crash empty crash")["ranking"]["places"];
     assert_eq!(column(places, "run"), json!(["empty", "crash", "crash"]));

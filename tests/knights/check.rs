@@ -22,6 +22,23 @@ fn a_valid_placement_scores_its_knights() {
 }
 
 #[test]
+fn a_seed_stands_for_its_board() {
+    // On seed 1, row 1 has a pawn in column 9, and a knight in column 6 attacks two pawns.
+    let with_row = |row| desk(&format!("{row}\n{}", "..........\n".repeat(4)));
+    let desk = with_row(".....K....");
+    desk.knights("check --seed 1 placement").assert().success().stdout("Score = 1\n");
+    desk.knights("check --seed 2 placement").assert().code(2).stdout("Score = -1\n");
+    assert_says(
+        with_row("........K.").knights("check --seed 1 placement").assert().code(1),
+        "pawn",
+    );
+    for files in ["", "board placement", "placement board board"] {
+        assert_says(desk.knights(&format!("check --seed 1 {files}")).assert().code(3), "--seed");
+    }
+    assert_eq!(desk.read("board"), BOARD);
+}
+
+#[test]
 fn a_rejection_has_testlibs_status_and_its_reason() {
     for (placement, status, reason) in [
         ("KKK\nK.K\nKKK", 1, "the knight at row 1, column 1 stands on a pawn"),

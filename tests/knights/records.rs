@@ -3,6 +3,8 @@
 use bivalent::knights::{Options, generate, solve};
 use bivalent_judge::records::Records;
 
+use crate::{assert_refuses, knights, output, score};
+
 /// Seeds with a chance of a pawn below 0.4, and the optimum that OR-Tools CP-SAT 9.15 proved.
 const OPTIMA: &[(i64, u32)] = &[
     (1, 15),
@@ -33,6 +35,17 @@ fn a_proved_optimum_lies_between_the_record_and_the_bound() {
     for &(seed, optimum) in OPTIMA {
         let stored = records.get(seed).unwrap();
         assert!((stored.knights..=stored.bound.unwrap()).contains(&optimum), "seed {seed}");
+    }
+}
+
+#[test]
+fn the_command_prints_a_records_placement() {
+    for &(seed, optimum) in &OPTIMA[..2] {
+        let placement = output(&mut knights(&format!("record --seed {seed}")));
+        assert_eq!(score(seed, &placement), optimum as usize);
+    }
+    for seed in [0, -1, 101] {
+        assert_refuses(&mut knights(&format!("record --seed {seed}")), "has no record");
     }
 }
 

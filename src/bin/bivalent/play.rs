@@ -3,31 +3,36 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use bivalent::knights::{Placement, generate};
+use anyhow::ensure;
+use bivalent::knights::Placement;
 use bivalent_play::{Purpose, Server, Session};
 
 use crate::console;
-use crate::knights::input::{read_board, read_placement};
+use crate::knights::input::{board_and_rest, read_placement};
 
 /// Its board fills a window with legible pieces, and is sparse enough for long chains.
 const FIRST_SEED: i64 = 42;
 
 /// Open a page to place knights by hand, and to watch the solver
 #[derive(clap::Args)]
-#[command(after_help = "\
+#[command(
+    override_usage = "\
+bivalent play [OPTIONS] [BOARD [PLACEMENT]]
+       bivalent play [OPTIONS] --seed <N> [PLACEMENT]",
+    after_help = "\
 The page is served to this machine only, until Ctrl-C.
 
 Examples:
   bivalent play --seed 4
-  bivalent play board.txt placement.txt --port 8080 --no-open")]
+  bivalent play board.txt placement.txt --port 8080 --no-open"
+)]
 pub struct Arguments {
-    /// The board, or - for standard input
-    board: Option<PathBuf>,
-    /// The knights to start with, valid or not
-    placement: Option<PathBuf>,
-    /// Take the contest's board for this seed
-    #[arg(long, value_name = "N", default_value_t = FIRST_SEED, conflicts_with = "board", allow_negative_numbers = true)]
-    seed: i64,
+    /// The board, unless --seed gives it, then the knights to start with, valid or not; - is standard input
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Take the contest's board for this seed [default: 42]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    seed: Option<i64>,
     #[command(flatten)]
     browser: Browser,
 }
@@ -60,11 +65,10 @@ impl Browser {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
-    let (board, seed) = match &arguments.board {
-        Some(path) => (read_board(path)?, None),
-        None => (generate(arguments.seed)?.board, Some(arguments.seed)),
-    };
-    let placement = arguments.placement.as_deref().map(read_placement).transpose()?;
+    let seed = arguments.seed.or(arguments.files.is_empty().then_some(FIRST_SEED));
+    let (board, paths) = board_and_rest(seed, &arguments.files)?;
+    ensure!(paths.len() <= 1, "give a board or --seed, but not both, and at most one placement");
+    let placement = paths.first().map(|path| read_placement(path)).transpose()?;
     let session = Session {
         purpose: Purpose::Play,
         board,

@@ -69,7 +69,9 @@ impl<'a> Ranking<'a> {
         };
         let accepted: Vec<_> = runs.iter().map(|run| accepted(run)).collect();
         let merit = |place: &Place| (place.score, accepted[place.index]);
-        places.sort_by(|a, b| merit(b).partial_cmp(&merit(a)).expect("no share is NaN"));
+        places.sort_by(|a, b| {
+            b.score.total_cmp(&a.score).then(accepted[b.index].cmp(&accepted[a.index]))
+        });
         for at in 1..places.len() {
             let is_tied = merit(&places[at]) == merit(&places[at - 1]);
             places[at].rank = if is_tied { places[at - 1].rank } else { at + 1 };

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, bail};
 use bivalent::knights::{Board, Placement, generate};
 
 use crate::arguments::{input_name, open};
@@ -30,6 +30,15 @@ impl BoardSource {
             Some(seed) => Ok(generate(seed)?.board),
             None => read_board(&self.file),
         }
+    }
+}
+
+/// The seed's board, or else that of the first file, and the files that are left.
+pub fn board_and_rest(seed: Option<i64>, files: &[PathBuf]) -> anyhow::Result<(Board, &[PathBuf])> {
+    match (seed, files) {
+        (Some(seed), rest) => Ok((generate(seed)?.board, rest)),
+        (None, [board, rest @ ..]) => Ok((read_board(board)?, rest)),
+        (None, []) => bail!("give a board or --seed"),
     }
 }
 

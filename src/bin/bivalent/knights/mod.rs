@@ -5,6 +5,7 @@ mod draw;
 mod export;
 mod generate;
 pub mod input;
+mod record;
 mod solve;
 
 use std::process::ExitCode;
@@ -17,6 +18,7 @@ pub enum Command {
     Check(check::Arguments),
     Draw(draw::Arguments),
     Export(export::Arguments),
+    Record(record::Arguments),
 }
 
 impl Command {
@@ -27,6 +29,7 @@ impl Command {
             Self::Check(arguments) => check::run(arguments),
             Self::Draw(arguments) => draw::run(arguments),
             Self::Export(arguments) => export::run(arguments),
+            Self::Record(arguments) => record::run(arguments),
         }
     }
 }

@@ -181,6 +181,12 @@ impl<'r, 'a> Layout<'r, 'a> {
         Self { report, labels: labels(report.runs.iter().map(|run| run.name)) }
     }
 
+    /// A run's name in a sentence, where a parameter's bare value would read as a score.
+    fn called(&self, index: usize) -> String {
+        let label = &self.labels[index];
+        if label.parse::<f64>().is_ok() { format!("run {label}") } else { label.clone() }
+    }
+
     /// The runs, best first if they are ranked.
     pub fn runs(&self) -> Table {
         let Report { problem, runs, ranking, .. } = self.report;
@@ -209,7 +215,7 @@ impl<'r, 'a> Layout<'r, 'a> {
     pub fn lead(&self) -> Option<String> {
         let Ranking { cases, places, lead, lead_interval, may_be_chance } =
             self.report.ranking.as_ref()?;
-        let [first, second] = [0, 1].map(|at| &self.labels[places[at].index]);
+        let [first, second] = [0, 1].map(|at| self.called(places[at].index));
         let has_others = self.report.runs.iter().any(|run| run.tally.cases > *cases);
         let scope = match cases {
             _ if !has_others => String::new(),
@@ -224,7 +230,7 @@ impl<'r, 'a> Layout<'r, 'a> {
                 let leaders = places.iter().filter(|place| place.rank == 1);
                 format!(
                     "{scope}Tied for the lead: {}.",
-                    listed(leaders.map(|place| &self.labels[place.index]))
+                    listed(leaders.map(|place| self.called(place.index)))
                 )
             }
             _ => format!(
@@ -237,7 +243,7 @@ impl<'r, 'a> Layout<'r, 'a> {
     pub fn comparisons(&self) -> Option<Table> {
         let later = self.labels[1..].iter().zip(&self.report.comparisons);
         let rows: Vec<_> = later.map(|(label, one)| labelled_comparison(label, one)).collect();
-        (!rows.is_empty()).then(|| Table { title: format!("Against {}", self.labels[0]), rows })
+        (!rows.is_empty()).then(|| Table { title: format!("Against {}", self.called(0)), rows })
     }
 
     pub fn bands(&self) -> impl Iterator<Item = Table> {
