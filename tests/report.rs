@@ -166,7 +166,8 @@ fn the_page_has_a_mark_for_each_case_and_keeps_text_as_text() {
     let page = printed(&[("a.jsonl", &SAMPLE.replace("./a.out", "<script>"))], "a.jsonl --html");
     assert_eq!(page.matches("<figure>").count(), 4);
     assert_eq!(page.matches("a, case 3: time_limit").count(), 4);
-    assert!(page.contains("&lt;script&gt;") && !page.contains("<script>") && !page.contains("NaN"));
+    assert!(page.contains("<code>'&lt;script&gt;'"), "a command is shown as a shell takes it");
+    assert!(!page.contains("<script>") && !page.contains("NaN"));
     report(&[], "--html a.jsonl a.jsonl").code(2);
 }
 

@@ -67,7 +67,7 @@ impl Words {
 
 /// A word for the shell. One with a character that could steer a terminal, such as a line end or a
 /// right-to-left override, takes the form `$'\012'`, which is safe to show.
-fn quoted(word: &str) -> String {
+pub fn quoted(word: &str) -> String {
     let is_visible = |letter: char| "'\"\\".contains(letter) || letter.escape_debug().len() == 1;
     if let Some(quoted) = shlex::try_quote(word).ok().filter(|_| word.chars().all(is_visible)) {
         return quoted.into();

@@ -90,6 +90,8 @@ test("a board is pasted or opened, and a bad one is explained as text", async (t
   await shows({ facts: "3 × 3, 0 pawns" });
   await drop({ "notepad.txt": [...Buffer.from("\ufeffKKK\r\nK.K\r\nKKK", "utf16le")] });
   await shows({ score: 8 });
+  await drop({ "turned.txt": "P\u202e." });
+  await shows({ notice: /^[ -~]+202e[ -~]+$/i });
   await drop({ "long.txt": ".".repeat(1_000_000) });
   await shows({ notice: /at most 900000 characters/ });
 });
@@ -126,6 +128,13 @@ test("a solve is watched, stopped and improved, and the command agrees with its 
   assert.ok((await number("score")) >= improved, "a worse solve does not replace the best");
   await keys("Control+z", "Control+z", "Control+z");
   await shows({ score: 0 });
+});
+
+test("the command opens a seed's board with a placement", async (t) => {
+  const files = { best: bivalent("knights", "record", "--seed", "1") };
+  const { page, shows } = await visit(t, browser, ["play", "--no-open", "--seed", "1", "best"], { files });
+  await shows({ score: 15, facts: "5 × 10, 12 pawns" });
+  assert.equal(await page.inputValue("#seed"), "1");
 });
 
 test("a placement that reaches the bound is called optimal", async (t) => {
@@ -203,6 +212,9 @@ test("a board of one's own and its knights outlive a reload, and Back and Forwar
   await shows({ score: 1, facts: "3 × 4, 2 pawns" });
   await page.goto(`${url}icon.svg`);
   await page.goBack();
+  await shows({ score: 1, facts: "3 × 4, 2 pawns" });
+  await page.goBack();
+  await page.goForward();
   await shows({ score: 1, facts: "3 × 4, 2 pawns" });
   await page.click("#undo");
   await page.click("#undo");

@@ -23,6 +23,8 @@ test("the cases sort and filter, and a failure has its reason and its command", 
   // The two crashes, then the weakest run on the seed with the fewest knights: 1 - (72 / 79)².
   assert.deepEqual((await column(4)).slice(0, 3), ["100.00%", "100.00%", "16.94%"]);
   assert.equal(await page.textContent("#count"), "25 of 160 results shown.");
+  const unexplained = await page.locator("th:has(small:empty)").allTextContents();
+  assert.deepEqual([...new Set(unexplained)], ["run", "density", "size"]);
   await page.click("#more");
   assert.equal((await column(1)).length, 100);
 

@@ -88,6 +88,12 @@ for (const [solver, result, marked, options] of [
   });
 }
 
+test("a right-to-left override in the solver's name or answer is shown as its code", async (t) => {
+  const { page, shows } = await tester(t, ["-exec", "echo a\u202eb"]);
+  await shows({ "submission-name": /echo a\\u\{202e\}b$/, "submission-result": /first line is "a\\u\{202e\}b"/ });
+  assert.doesNotMatch(await page.content(), /\u202e/);
+});
+
 test("a tab from an earlier run says that it is stale, and cannot answer for the next", async (t) => {
   const { page, url, click, shows, server, ended, shoot } = await tester(t, []);
   await click(0, 5);

@@ -1,5 +1,6 @@
 //! A report as one page, with nothing to fetch.
 
+use bivalent_judge::repeat::quoted;
 use bivalent_judge::report::{CaseRow, Report};
 use bivalent_judge::run::{Direction, Problem};
 use bivalent_play::{REPORT_SCRIPT, REPORT_STYLE};
@@ -118,7 +119,8 @@ fn legend(Layout { report, labels }: &Layout) -> String {
     let runs = report.runs.iter().enumerate().map(|(series, run)| {
         let (label, name) = (escaped(&labels[series]), escaped(run.name));
         let name = if name == label { String::new() } else { format!(" is {name}") };
-        let command = escaped(&run.command.join(" "));
+        let command =
+            escaped(&Vec::from_iter(run.command.iter().map(|word| quoted(word))).join(" "));
         key(mark(series, false), format!("<b>{label}</b>{name} <code>{command}</code>"))
     });
     let keys: String = runs.chain([key(mark(0, true), "not accepted".to_owned())]).collect();
