@@ -80,7 +80,7 @@ impl Family {
     }
 
     /// Whether it is a list of cases, which no option changes.
-    fn is_listed(self) -> bool {
+    pub(super) fn is_listed(self) -> bool {
         matches!(self, Self::Tiny | Self::OpenSmall | Self::OpenEdges)
     }
 

@@ -102,8 +102,8 @@ fn every_fault_of_a_painting_is_listed() {
 }
 
 #[test]
-fn every_family_has_both_verdicts_by_turns() {
-    for recipe in (0..3).flat_map(suite).filter(|recipe| recipe.family != Family::Tiny) {
+fn every_drawn_family_has_both_verdicts_by_turns() {
+    for recipe in (0..3).flat_map(suite).filter(|recipe| !recipe.family.is_listed()) {
         let small = (recipe.family == Family::Full).then_some(Size { height: 9, width: 10 });
         let mut text = Vec::new();
         Recipe { size: small, ..recipe }.write(&mut text).unwrap();
