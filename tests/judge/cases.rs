@@ -72,3 +72,10 @@ fn kept_files_join_no_later_run_unless_they_are_asked_for() {
     desk.judge_anew("trees --cases failure").success();
     assert_eq!(desk.column("case"), json!(["x"]));
 }
+
+#[test]
+fn the_answer_to_a_large_board_may_be_over_a_megabyte() {
+    let desk = Desk::new(ANSWER);
+    desk.write("large.in", format!("1100\n{}", (".".repeat(1000) + "\n").repeat(1100)));
+    desk.judge("knights --cases large.in --time-limit 100").success();
+}

@@ -132,6 +132,16 @@ fn with_neither_the_words_are_compared() {
 }
 
 #[test]
+fn a_word_must_match_whole_and_in_its_case() {
+    let desk = Desk::new("");
+    desk.write("a.in", "");
+    desk.write("a.out", "Yes");
+    desk.judge_anew("custom --cases a.in --each Yes Yess Ye YES -- echo {}").code(1);
+    let wrong = "wrong_answer";
+    assert_eq!(desk.column("verdict"), json!(["accepted", wrong, wrong, wrong]));
+}
+
+#[test]
 fn a_files_name_stays_text_and_its_failure_can_be_repeated() {
     let desk = Desk::new("");
     let name = "tests/a $(touch x) '{output}";

@@ -33,6 +33,7 @@ fn one_run_serves_solvers_of_several_habits() {
         ("tr P . > elsewhere", "bad_format"),
         ("mkfifo a.out", "bad_format"),
         ("while :; do head -c 600K /dev/zero >> a.out; sleep 0.02; done", "output_limit"),
+        (": > a.out; tr P .", "accepted"),
     ];
     for (index, (script, _)) in habits.iter().enumerate() {
         desk.write_script(&format!("habit-{index}"), script);

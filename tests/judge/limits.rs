@@ -14,6 +14,7 @@ const ESCAPE: &str = "(setsid sh -c 'echo $$ >> pids; exec sleep 600' &)
 fn no_solver_outlasts_the_time_limit() {
     for script in [
         "sleep 600",
+        "sleep 600 &",
         "while :; do :; done",
         "trap '' TERM INT HUP; sleep 600",
         "kill -STOP $$",
@@ -172,7 +173,7 @@ fn processor_time_counts_inside_a_sandbox() {
         [ $((user + system)) -ge 20 ]; do :; done; {ANSWER}; sleep 600"
     ));
     let sandbox = "bwrap --unshare-all --new-session --die-with-parent --ro-bind / / --proc /proc";
-    // `.ci/run` installs it, but a container may forbid it.
+    // It may be missing, or a container may forbid it.
     let is_allowed = desk.shell(&format!("{sandbox} true")).try_success().is_ok();
     let sandbox = if is_allowed { sandbox } else { "" };
     desk.judge_anew(&format!("knights --seeds 1 --time-limit 100 -- {sandbox} sh solver.sh"))

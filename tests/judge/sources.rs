@@ -25,7 +25,7 @@ fn assert_builds_and_runs(tool: &str, name: &str, source: &str, first_error: &st
     let desk = desk_with(&[(name, source), (&broken, "\n)(\n")]);
     desk.write("tests/b.in", "000\n");
     let assert = judge_all(&desk, "--keep kept");
-    // `.ci/run` installs every one. Elsewhere it must at least be named.
+    // A compiler that is missing must at least be named.
     if desk.shell(&format!("command -v {tool}")).try_success().is_err() {
         return assert_has(&stderr(&assert.code(2)), &format!("needs {tool}"));
     }

@@ -147,6 +147,11 @@ fn b1_passes_a_right_solution_and_fails_those_that_miss_an_edge() {
 
     desk.write("rocks.in", INPUT);
     assert_has(&stderr(&desk.judge_anew("trees --b1 --cases rocks.in").code(2)), "B1 has no rocks");
+    for (height, width) in [(101, 1), (1, 101)] {
+        let rows = (".".repeat(width) + "\n").repeat(height);
+        desk.write("long.in", format!("1\n{height} {width}\n{rows}"));
+        assert_has(&stderr(&desk.judge_anew("trees --b1 --cases long.in").code(2)), "up to 100");
+    }
 }
 
 #[test]
@@ -199,4 +204,13 @@ fn a_shard_of_the_suite_keeps_the_cases_that_it_had_in_version_1() {
     // `random` was the fourth of ten, and is the only one in this shard of twelve.
     desk.judge("trees --shard 4/10").code(1);
     assert_eq!(desk.column("case"), json!(["random"]));
+}
+
+#[test]
+fn crlf_on_long_columns_is_not_too_much_output() {
+    let desk = Desk::new(&format!(r"{} | sed 's/$/\r/'", solving()));
+    // CRLF adds 1.2 million bytes, which is more than the megabyte to spare.
+    let column = format!("10000 1\n{}", ".\n".repeat(10_000));
+    desk.write("columns.in", format!("120\n{}", column.repeat(120)));
+    desk.judge("trees --cases columns.in").success();
 }

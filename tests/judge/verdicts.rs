@@ -35,9 +35,14 @@ fn each_way_of_answering_has_its_verdict() {
         ("tr P . | tail -n +2", "bad_format", "line 1: expected the number of rows, 5"),
         ("tr P . | head -n 4", "bad_format", "after 3 of 5 rows"),
         ("tr P . | sed 1s/5/4/", "bad_format", "line 1: 4 rows"),
+        ("tr P . | sed '1s/5/6/; $p'", "bad_format", "line 1: 6 rows"),
+        ("tr P . | sed '1s/$/ /'", "bad_format", "but found \"5 \""),
+        ("tr P . | sed '3s/.//'", "bad_format", "line 3: 9 characters"),
         ("tr P . | sed '3s/$/ /'", "bad_format", "line 3: 11 characters"),
         (r"printf '\377\n'", "bad_format", "line 1"),
         ("echo Oops >&2; exit 3", "crashed", "exit status 3: Oops"),
+        // A heap that the user chose says nothing of our limit.
+        ("echo OutOfMemoryError: Java heap space >&2; exit 1", "crashed", "Java heap"),
         ("echo 5; kill -SEGV $$", "crashed", "SIGSEGV"),
         ("kill -KILL 0", "crashed", "SIGKILL"),
         (
