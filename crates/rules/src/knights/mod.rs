@@ -1,6 +1,7 @@
-//! Knights and pawns: boards, placements, the contest's generator and the checker.
+//! Knights and pawns: boards, placements, the contest's generator, and the checkers.
 
 mod board;
+pub mod certificate;
 mod check;
 mod generate;
 mod java_random;

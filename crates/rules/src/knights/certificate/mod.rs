@@ -1,0 +1,84 @@
+//! Evidence for a bound on a board's knights: a solution of a Lagrangian dual, in whole numbers.
+//!
+//! `docs/proofs.md` gives the format, and says why a certificate that verifies is right.
+
+mod text;
+mod verify;
+
+pub use verify::{Refutation, verify};
+
+/// The most bytes of a certificate's text.
+pub const MAX_BYTES: usize = 100_000_000;
+/// The most cells of a cluster or a message: a state is a `u64`.
+pub const MAX_CELLS: usize = 64;
+/// The most states of a cluster, and of its first few cells. It bounds a checker's memory.
+pub const MAX_STATES: usize = 1 << 20;
+/// The most states that a checker lists or looks up in all. It bounds its time.
+pub const MAX_STEPS: u64 = 1_000_000_000;
+
+/// Evidence that no valid placement on some board has more than a number of knights.
+///
+/// It displays as, and parses from, the text of a certificate's file. It says nothing until
+/// [`verify`] has accepted it.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Certificate {
+    height: usize,
+    width: usize,
+    /// The worth of one knight, in the units of shares and amounts. Above 0.
+    unit: i32,
+    components: Vec<Component>,
+    bound: usize,
+}
+
+/// A claim that some cells hold at most `bound` knights, and its evidence.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Component {
+    /// The claim.
+    pub bound: usize,
+    /// Sets of cells that may overlap. Together they are the cells of the claim.
+    pub clusters: Vec<Vec<Share>>,
+    /// What the clusters pay each other.
+    pub messages: Vec<Message>,
+}
+
+/// A cell of a cluster.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Share {
+    /// Its row times the board's width, plus its column, both from 0.
+    pub cell: u32,
+    /// What the cluster earns for a knight there.
+    pub worth: i32,
+}
+
+/// What one cluster pays another, by the knights on cells that both hold.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Message {
+    /// The cluster that pays, counted from 0 within the component.
+    pub from: u32,
+    /// The cluster that is paid.
+    pub to: u32,
+    /// Bit `k` of a state says whether a knight stands on `cells[k]`.
+    pub cells: Vec<u32>,
+    /// States in rising order, each with its amount. Any other state has the amount 0.
+    pub amounts: Vec<(u64, i32)>,
+}
+
+impl Certificate {
+    /// For Bivalent's own crates.
+    #[doc(hidden)]
+    pub fn new(board: &super::Board, unit: i32, components: Vec<Component>, bound: usize) -> Self {
+        Self { height: board.height(), width: board.width(), unit, components, bound }
+    }
+
+    /// The bound that it claims.
+    pub fn bound(&self) -> usize {
+        self.bound
+    }
+}
+
+/// Leaves out the evidence, which may be millions of numbers.
+impl std::fmt::Debug for Certificate {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("Certificate").field("bound", &self.bound).finish_non_exhaustive()
+    }
+}

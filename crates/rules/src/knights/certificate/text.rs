@@ -1,0 +1,197 @@
+//! A certificate's file. The reader checks its form alone, and keeps no more than it has read.
+
+use std::fmt;
+use std::io::{BufRead, BufReader, Read};
+use std::str::{FromStr, SplitAsciiWhitespace};
+
+use super::{Certificate, Component, MAX_BYTES, MAX_CELLS, Message, Share};
+use crate::error::{NOT_UTF8, bare_return};
+use crate::{FormatError, ReadError};
+
+const MAGIC: &str = "bivalent-certificate";
+const VERSION: u32 = 1;
+
+impl fmt::Display for Certificate {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { height, width, unit, components, bound } = self;
+        writeln!(out, "{MAGIC} {VERSION}\nboard {height} {width}\nunit {unit}")?;
+        for Component { bound, clusters, messages } in components {
+            writeln!(out, "component {bound}")?;
+            for cluster in clusters {
+                write!(out, "cluster")?;
+                cluster
+                    .iter()
+                    .try_for_each(|share| write!(out, " {}:{}", share.cell, share.worth))?;
+                writeln!(out)?;
+            }
+            for Message { from, to, cells, amounts } in messages {
+                write!(out, "message {from} {to}")?;
+                cells.iter().try_for_each(|cell| write!(out, " {cell}"))?;
+                amounts.iter().try_for_each(|(state, amount)| write!(out, " {state}:{amount}"))?;
+                writeln!(out)?;
+            }
+        }
+        writeln!(out, "bound {bound}")
+    }
+}
+
+impl Certificate {
+    /// Reads a certificate's text, and the input to its end.
+    pub fn read(input: impl Read) -> Result<Self, ReadError> {
+        let mut parser = Parser::new();
+        let (mut input, mut line) = (BufReader::new(input.take(MAX_BYTES as u64 + 1)), Vec::new());
+        while input.read_until(b'\n', &mut line)? > 0 {
+            parser.push_line(&line)?;
+            line.clear();
+        }
+        Ok(parser.finish()?)
+    }
+}
+
+impl FromStr for Certificate {
+    type Err = FormatError;
+
+    fn from_str(text: &str) -> Result<Self, FormatError> {
+        let mut parser = Parser::new();
+        text.split_inclusive('\n').try_for_each(|line| parser.push_line(line.as_bytes()))?;
+        parser.finish()
+    }
+}
+
+struct Parser {
+    certificate: Certificate,
+    line: usize,
+    bytes: usize,
+    /// The words that may begin the next line.
+    expected: &'static [&'static str],
+}
+
+impl Parser {
+    fn new() -> Self {
+        let certificate =
+            Certificate { height: 0, width: 0, unit: 1, components: Vec::new(), bound: 0 };
+        Self { certificate, line: 0, bytes: 0, expected: &[MAGIC] }
+    }
+
+    fn push_line(&mut self, line: &[u8]) -> Result<(), FormatError> {
+        (self.line, self.bytes) = (self.line + 1, self.bytes + line.len());
+        self.parse(line).map_err(|cause| FormatError::new(self.line, cause))
+    }
+
+    fn finish(self) -> Result<Certificate, FormatError> {
+        let cause = match self.expected {
+            [] => return Ok(self.certificate),
+            [MAGIC] => "the certificate is empty",
+            _ => "the certificate is cut short: its last line must be `bound`",
+        };
+        Err(FormatError::new(self.line.max(1), cause))
+    }
+
+    fn parse(&mut self, line: &[u8]) -> Result<(), String> {
+        const IN_COMPONENT: &[&str] = &["cluster", "message", "component", "bound"];
+        if self.bytes > MAX_BYTES {
+            return Err(format!("more than {MAX_BYTES} bytes, the limit"));
+        }
+        if let Some(flaw) = bare_return(line) {
+            return Err(flaw.into());
+        }
+        let line = str::from_utf8(line).map_err(|_| NOT_UTF8)?;
+        let words = &mut line.trim_start_matches('\u{feff}').split_ascii_whitespace();
+        let Some(first) = words.next() else { return Ok(()) };
+        let Some(&keyword) = self.expected.iter().find(|word| word.eq_ignore_ascii_case(first))
+        else {
+            return Err(match self.expected {
+                [] => "nothing may follow the line `bound`".into(),
+                words => format!("expected `{}`, not {}", words.join("` or `"), quoted(first)),
+            });
+        };
+        let Certificate { height, width, unit, components, bound } = &mut self.certificate;
+        self.expected = match (keyword, components.last_mut()) {
+            (MAGIC, _) => match next::<u32>(words)? {
+                VERSION => &["board"],
+                other => return Err(format!("version {other}, but only {VERSION} is known")),
+            },
+            ("board", _) => {
+                (*height, *width) = (next(words)?, next(words)?);
+                &["unit"]
+            }
+            ("unit", _) => {
+                *unit = Some(next(words)?).filter(|&unit| unit > 0).ok_or("a unit is above 0")?;
+                &["component", "bound"]
+            }
+            ("cluster", Some(component)) => {
+                component.clusters.push(cluster(words)?);
+                IN_COMPONENT
+            }
+            ("message", Some(component)) => {
+                component.messages.push(message(words)?);
+                IN_COMPONENT
+            }
+            ("component", _) => {
+                components.push(Component { bound: next(words)?, ..Component::default() });
+                &["cluster"]
+            }
+            _ => {
+                *bound = next(words)?;
+                &[]
+            }
+        };
+        words.next().map_or(Ok(()), |word| Err(format!("{} is one word too many", quoted(word))))
+    }
+}
+
+fn cluster(words: &mut SplitAsciiWhitespace<'_>) -> Result<Vec<Share>, String> {
+    let shares = words.map(|word| pair(word).map(|(cell, worth)| Share { cell, worth }));
+    let shares: Vec<Share> = shares.take(MAX_CELLS + 1).collect::<Result<_, _>>()?;
+    check_cells(&Vec::from_iter(shares.iter().map(|share| share.cell)))?;
+    Ok(shares)
+}
+
+fn message(words: &mut SplitAsciiWhitespace<'_>) -> Result<Message, String> {
+    let (from, to) = (next(words)?, next(words)?);
+    let (mut cells, mut amounts) = (Vec::new(), Vec::<(u64, i32)>::new());
+    for word in words {
+        if amounts.is_empty() && !word.contains(':') && cells.len() <= MAX_CELLS {
+            cells.push(number(word)?);
+        } else {
+            amounts.push(pair(word)?);
+        }
+    }
+    check_cells(&cells)?;
+    if !amounts.is_sorted_by(|earlier, later| earlier.0 < later.0) {
+        return Err("the states of a message must rise".into());
+    }
+    if amounts.last().is_some_and(|&(state, _)| u128::from(state) >> cells.len() != 0) {
+        return Err("a state has more bits than the message has cells".into());
+    }
+    amounts.shrink_to_fit();
+    Ok(Message { from, to, cells, amounts })
+}
+
+fn check_cells(cells: &[u32]) -> Result<(), String> {
+    if !(1..=MAX_CELLS).contains(&cells.len()) {
+        return Err(format!("expected from 1 to {MAX_CELLS} cells"));
+    }
+    match (0..cells.len()).find(|&at| cells[..at].contains(&cells[at])) {
+        Some(at) => Err(format!("cell {} is listed twice", cells[at])),
+        None => Ok(()),
+    }
+}
+
+fn next<T: FromStr>(words: &mut SplitAsciiWhitespace<'_>) -> Result<T, String> {
+    number(words.next().ok_or("a number is missing")?)
+}
+
+fn pair<T: FromStr>(word: &str) -> Result<(T, i32), String> {
+    let expected = || format!("expected two numbers with a colon between, not {}", quoted(word));
+    let (first, second) = word.split_once(':').ok_or_else(expected)?;
+    Ok((number(first)?, number(second)?))
+}
+
+fn number<T: FromStr>(word: &str) -> Result<T, String> {
+    word.parse().map_err(|_| format!("{} is not a whole number within range", quoted(word)))
+}
+
+fn quoted(word: &str) -> String {
+    format!("{:?}", String::from_iter(word.chars().take(30)))
+}
