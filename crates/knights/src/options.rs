@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use bivalent_rules::knights::Placement;
 
+use crate::proof::{Proof, Tighten};
 use crate::{Backend, Progress};
 
 /// The most threads that a solve may use.
@@ -20,6 +21,8 @@ pub struct Options<'a> {
     time: Option<Duration>,
     pub(crate) effort: Option<u64>,
     pub(crate) prove: bool,
+    pub(crate) certify: bool,
+    pub(crate) tighten: Option<Tighten>,
     pub(crate) threads: usize,
     pub(crate) rng: u64,
     pub(crate) backend: Backend,
@@ -30,17 +33,7 @@ pub struct Options<'a> {
 
 impl Default for Options<'_> {
     fn default() -> Self {
-        Self {
-            time: None,
-            effort: None,
-            prove: false,
-            threads: 1,
-            rng: 1,
-            backend: Backend::fastest(),
-            start: None,
-            stop: None,
-            listener: None,
-        }
+        Self { tighten: Some(Proof::tighten), ..Self::without_relaxation() }
     }
 }
 
@@ -48,6 +41,24 @@ impl<'a> Options<'a> {
     /// The default options.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// For the contest's binary, which has no room for the code of the bounds by clusters.
+    #[doc(hidden)]
+    pub fn without_relaxation() -> Self {
+        Self {
+            time: None,
+            effort: None,
+            prove: false,
+            certify: false,
+            tighten: None,
+            threads: 1,
+            rng: 1,
+            backend: Backend::fastest(),
+            start: None,
+            stop: None,
+            listener: None,
+        }
     }
 
     /// Returns within this wall-clock time.
@@ -63,9 +74,15 @@ impl<'a> Options<'a> {
         Self { effort: Some(effort), ..self }
     }
 
-    /// Spends most of the budget on the bound, and up to 1024 MB. The placement may be a little worse.
+    /// Spends half of the budget on the bound, and up to 1024 MB. The search gets the other half.
     pub fn prove(self, prove: bool) -> Self {
         Self { prove, ..self }
+    }
+
+    /// Also gathers [evidence](crate::Solution::certificate) for the bound. It implies
+    /// [`Self::prove`].
+    pub fn certify(self, certify: bool) -> Self {
+        Self { certify, ..self }
     }
 
     /// Searches on this many threads, from 1 to [`MAX_THREADS`].

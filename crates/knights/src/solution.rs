@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use bivalent_rules::knights::certificate::Certificate;
 use bivalent_rules::knights::{Placement, Rejection};
 
 use crate::{Backend, MAX_THREADS};
@@ -28,6 +29,11 @@ pub struct Solution {
     pub rng: u64,
     /// How the best valid score rose. Improvements that follow each other closely are left out.
     pub trace: Vec<Improvement>,
+    /// Evidence for the bound, if [`Options::certify`](crate::Options::certify) asked for it. Where
+    /// the full evidence did not fit, it shows a looser bound, and a note says so.
+    pub certificate: Option<Certificate>,
+    /// What [`Options::prove`](crate::Options::prove) could not do and why, as sentences for people.
+    pub notes: Vec<String>,
 }
 
 /// A moment at which a solve had a better valid placement than before.

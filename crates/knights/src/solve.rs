@@ -6,23 +6,27 @@ use bivalent_rules::Grid;
 use bivalent_rules::knights::{Board, Placement, Rejection, check};
 
 use crate::budget::{Budget, WORK_PER_EFFORT};
-use crate::proof::{Limits, Proof};
+use crate::proof::{Findings, Limits, Proof};
 use crate::reduce::reduce;
 use crate::reporter::Reporter;
 use crate::search::{self, Task};
 use crate::{MAX_THREADS, Options, Solution, SolveError};
 
-/// About 20 ms. A piece that takes no more is solved before any search.
+/// About 20 ms. A component that takes no more is solved before any search.
 const QUICK_WORK: u64 = 100_000_000;
 /// A search of this length, in the annealer's passes over the board, comes within a few percent.
 const FIRST_SEARCH_SWEEPS: u64 = 2000;
 /// The share of the budget that exact solving may take from the search.
 const EXACT_SHARE: f64 = 0.6;
-/// The share of the budget that the search gets when the bound matters most.
-const SEARCH_SHARE_WHEN_PROVING: f64 = 0.1;
+/// An exact solve that fails gives no bound, so it leaves the relaxation half of the proof's half.
+const EXACT_SHARE_WHEN_PROVING: f64 = 0.25;
+/// On so few cells a short search finds the optimum, and a relaxation mostly proves it in seconds.
+const SMALL_CELLS: usize = 100;
+const SMALL_SEARCH_WORK: u64 = 5 * QUICK_WORK;
 
 /// Places as many knights as it can within the budget of `options`.
-pub fn solve(board: &Board, options: Options<'_>) -> Result<Solution, SolveError> {
+pub fn solve(board: &Board, mut options: Options<'_>) -> Result<Solution, SolveError> {
+    options.prove |= options.certify;
     let limits = if options.prove { Limits::PROVE } else { Limits::DEFAULT };
     solve_within(board, options, limits)
 }
@@ -35,7 +39,7 @@ pub(crate) fn solve_within(
     let time = options.time_limit().map(|limit| working_time(limit, board));
     let mut budget = Budget::new(time, options.effort, options.stop.take());
     let is_start_valid = validate(board, &options)?;
-    let mut run = Run {
+    let mut solver = Solver {
         reporter: Reporter::new(options.listener.take()),
         proof: Proof::new(reduce(board), limits, &mut budget),
         best: options.start.take().map(|start| start.grid().clone()),
@@ -43,26 +47,39 @@ pub(crate) fn solve_within(
         options: &options,
     };
 
-    budget.capped_share(EXACT_SHARE, 2 * QUICK_WORK, |budget| run.solve_pieces(QUICK_WORK, budget));
-    let exact_work = (budget.work_left() as f64 * EXACT_SHARE) as u64;
-    if options.prove {
-        budget.share(SEARCH_SHARE_WHEN_PROVING, |budget| run.search(budget));
-        // A sweep that fails gives no bound, so it is tried only where it should end with ease.
-        budget.share(EXACT_SHARE / 2.0, |budget| run.solve_pieces(exact_work / 2, budget));
-        run.tighten(&mut budget);
-    } else if run.proof.has_piece_within(exact_work) {
-        // An interrupted sweep leaves no placement, so there must be a good one beforehand.
-        let work = QUICK_WORK.max(FIRST_SEARCH_SWEEPS * (board.height() * board.width()) as u64);
-        budget.capped_share(0.5, work, |budget| run.search(budget));
-        budget.share(EXACT_SHARE, |budget| run.solve_pieces(exact_work, budget));
+    budget.capped_share(EXACT_SHARE, 2 * QUICK_WORK, |budget| {
+        solver.solve_components(QUICK_WORK, budget)
+    });
+    let is_small = solver.proof.unsolved_cells() <= SMALL_CELLS;
+    let share = if options.prove { EXACT_SHARE_WHEN_PROVING } else { EXACT_SHARE };
+    let exact_work = (budget.work_left() as f64 * share) as u64;
+    if is_small {
+        budget.capped_share(1.0, SMALL_SEARCH_WORK, |budget| solver.search(budget));
     }
-    run.search(&mut budget);
+    if solver.proof.has_component_within(exact_work) {
+        // An interrupted exact solve leaves no placement, so there must be a good one beforehand.
+        let work = QUICK_WORK.max(FIRST_SEARCH_SWEEPS * (board.height() * board.width()) as u64);
+        budget.capped_share(0.5, work, |budget| solver.search(budget));
+        budget.share(share, |budget| solver.solve_components(exact_work, budget));
+    }
+    let mut findings = Findings::default();
+    if options.prove {
+        if !is_small {
+            // Half of the whole budget, however much of the other half is gone.
+            let share = (0.5 / (1.0 - budget.fraction())).min(1.0);
+            budget.share(share, |budget| solver.search(budget));
+        }
+        findings = solver.tighten(board, &mut budget);
+    } else if is_small {
+        budget.share(EXACT_SHARE, |budget| solver.tighten(board, budget));
+    }
+    solver.search(&mut budget);
 
-    let placement = Placement::from_grid(run.proof.complete(run.best.as_ref()));
+    let placement = Placement::from_grid(solver.proof.complete(solver.best.as_ref()));
     let knights = check(board, &placement).expect("the solvers keep only valid placements");
-    let bound = run.proof.bound();
+    let bound = solver.proof.bound();
     assert!(knights <= bound, "no valid placement exceeds the bound");
-    run.reporter.tell(&budget, knights, bound, &|| placement.grid().clone());
+    solver.reporter.tell(&budget, knights, bound, &|| placement.grid().clone());
     Ok(Solution {
         placement,
         knights,
@@ -72,30 +89,34 @@ pub(crate) fn solve_within(
         backend: options.backend,
         threads: options.threads,
         rng: options.rng,
-        trace: run.reporter.into_trace(),
+        certificate: findings.certificate,
+        notes: findings.notes,
+        trace: solver.reporter.into_trace(),
     })
 }
 
 /// A solve under way.
-struct Run<'r, 'o> {
+struct Solver<'r, 'o> {
     options: &'r Options<'o>,
     proof: Proof,
-    /// The best placement on the unsolved pieces, or the caller's start.
+    /// The best placement on the unsolved components, or the caller's start.
     best: Option<Grid<bool>>,
     is_valid: bool,
     reporter: Reporter<'o>,
 }
 
-impl Run<'_, '_> {
-    fn solve_pieces(&mut self, most_work: u64, budget: &mut Budget<'_>) {
+impl Solver<'_, '_> {
+    fn solve_components(&mut self, most_work: u64, budget: &mut Budget<'_>) {
         let best = self.best.as_ref().filter(|_| self.is_valid);
-        self.proof.solve_pieces(most_work, budget, &mut pulse(&mut self.reporter, best));
+        self.proof.solve_components(most_work, budget, &mut pulse(&mut self.reporter, best));
+        self.reporter.trace(self.proof.knights(best));
     }
 
-    fn tighten(&mut self, budget: &mut Budget<'_>) {
-        if let Some(best) = self.best.as_ref().filter(|_| self.is_valid) {
-            self.proof.tighten(best, budget, &mut pulse(&mut self.reporter, Some(best)));
-        }
+    fn tighten(&mut self, board: &Board, budget: &mut Budget<'_>) -> Findings {
+        let Some(tighten) = self.options.tighten else { return Findings::default() };
+        let best = self.best.as_ref().filter(|_| self.is_valid);
+        let pulse = &mut pulse(&mut self.reporter, best);
+        tighten(&mut self.proof, board, best, self.options.certify, budget, pulse)
     }
 
     fn search(&mut self, budget: &mut Budget<'_>) {
@@ -124,7 +145,7 @@ impl Run<'_, '_> {
     }
 }
 
-/// Keeps the listener informed while a proof runs. `best` is valid on the unsolved pieces.
+/// Keeps the listener informed while a proof runs. `best` is valid on the unsolved components.
 fn pulse(
     reporter: &mut Reporter<'_>,
     best: Option<&Grid<bool>>,

@@ -1,4 +1,4 @@
-//! Sparse tables, stored as decision diagrams with values on their edges.
+//! Sparse tables, stored as edge-valued decision diagrams (Lai and Sastry, 1992).
 //!
 //! A table belongs to a set of attacks. For every state of the cells on the border of that set, it
 //! holds the most knights that the inside can hold, or nothing if the state cannot be. A cell's
@@ -11,7 +11,7 @@
 //! - No two nodes are equal. Distant parts of a border barely affect each other, so the states that
 //!   lead to one node are legion: that is why borders of a hundred cells fit.
 
-use super::memo::{Contest, Maxima, Sums, mix};
+use super::memo::{MaxQuery, Maxima, Sums, mix};
 use super::meter::{GaveUp, Meter};
 
 pub(super) const EMPTY: usize = 0;
@@ -24,6 +24,7 @@ pub(super) const fn knight(partners: usize) -> usize {
 
 const NOWHERE: u32 = 0;
 const END: u32 = 1;
+/// An edge has 24 bits for its node.
 const MOST_NODES: usize = 1 << 24;
 const STEP_WORK: u64 = 400;
 
@@ -73,12 +74,12 @@ impl Node {
     }
 }
 
-pub(super) struct Table {
+pub(super) struct Diagram {
     nodes: Vec<Node>,
     root: Edge,
 }
 
-impl Table {
+impl Diagram {
     /// The table of no attacks at all.
     pub fn unit() -> Self {
         Self { nodes: vec![TERMINAL; 2], root: Edge::ZERO }
@@ -112,7 +113,7 @@ pub(super) struct Fate {
 }
 
 /// Makes tables, one at a time, and keeps its buffers between them.
-pub(super) struct Workshop {
+pub(super) struct Builder {
     nodes: Vec<Node>,
     /// A hash set of the indices of `nodes`.
     unique: Vec<u32>,
@@ -122,8 +123,9 @@ pub(super) struct Workshop {
     most_nodes: usize,
 }
 
-impl Workshop {
+impl Builder {
     pub fn new(most_nodes: usize) -> Self {
+        // The limit is tested once a step, and a star's diagram takes no steps.
         let most_nodes = most_nodes.min(MOST_NODES - 1024);
         let (sums, maxima) = Default::default();
         Self { nodes: Vec::new(), unique: Vec::new(), sums, maxima, most_nodes }
@@ -138,7 +140,7 @@ impl Workshop {
     }
 
     /// Ends the table, and drops the nodes that `root` does not lead to.
-    pub fn finish(&mut self, root: Edge) -> Table {
+    pub fn finish(&mut self, root: Edge) -> Diagram {
         // Edges lead to earlier nodes, so one pass marks and one pass moves.
         let moved = &mut self.unique[..self.nodes.len()];
         moved.fill(0);
@@ -160,7 +162,7 @@ impl Workshop {
                 nodes.push(Node { edges, ..*node });
             }
         }
-        Table { nodes, root: Edge { node: moved[root.node as usize], ..root } }
+        Diagram { nodes, root: Edge { node: moved[root.node as usize], ..root } }
     }
 
     /// The node that branches on `cell`. It fails if two states differ by more than 255 knights.
@@ -215,22 +217,23 @@ impl Workshop {
     /// The table of the attacks of both tables, which must share none. A knight's partners add up.
     pub fn join(
         &mut self,
-        [large, small]: [&Table; 2],
+        [large, small]: [&Diagram; 2],
         fates: &[Fate],
         meter: &mut Meter<'_, '_>,
-    ) -> Result<Table, GaveUp> {
+    ) -> Result<Diagram, GaveUp> {
         let expected = large.nodes.len() + small.nodes.len();
         self.begin(expected);
         self.sums.reset(expected);
         self.maxima.reset(expected / 2);
-        let mut join = Join { shop: self, large: &large.nodes, small: &small.nodes, fates, meter };
+        let mut join =
+            Join { builder: self, large: &large.nodes, small: &small.nodes, fates, meter };
         let root = join.sum(large.root, small.root)?;
         Ok(self.finish(root))
     }
 }
 
 struct Join<'j, 'm, 'b> {
-    shop: &'j mut Workshop,
+    builder: &'j mut Builder,
     large: &'j [Node],
     small: &'j [Node],
     fates: &'j [Fate],
@@ -239,7 +242,7 @@ struct Join<'j, 'm, 'b> {
 
 impl Join<'_, '_, '_> {
     fn step(&mut self) -> Result<(), GaveUp> {
-        if self.shop.sums.len().max(self.shop.nodes.len()) >= self.shop.most_nodes {
+        if self.builder.sums.len().max(self.builder.nodes.len()) >= self.builder.most_nodes {
             return Err(GaveUp);
         }
         self.meter.charge(STEP_WORK)
@@ -252,7 +255,7 @@ impl Join<'_, '_, '_> {
             return Ok(Edge::IMPOSSIBLE);
         }
         let key = u64::from(a.node) << 32 | u64::from(b.node);
-        let sum = match self.shop.sums.get(key) {
+        let sum = match self.builder.sums.get(key) {
             Some(known) => known,
             None => self.new_sum(a.node, b.node, key)?,
         };
@@ -281,9 +284,9 @@ impl Join<'_, '_, '_> {
         let sum = if fate.is_settled {
             branches.into_iter().try_fold(Edge::IMPOSSIBLE, |best, edge| self.max(best, edge))?
         } else {
-            self.shop.node(cell, branches)?
+            self.builder.node(cell, branches)?
         };
-        self.shop.sums.insert(key, sum);
+        self.builder.sums.insert(key, sum);
         Ok(sum)
     }
 
@@ -301,11 +304,12 @@ impl Join<'_, '_, '_> {
     }
 
     fn max_of_nodes(&mut self, low: u32, high: u32, lead: i32) -> Result<Edge, GaveUp> {
-        let contest = Contest { low, high, lead: lead.try_into().map_err(|_| GaveUp)? };
-        if let Some(known) = self.shop.maxima.get(contest) {
+        let query = MaxQuery { low, high, lead: lead.try_into().map_err(|_| GaveUp)? };
+        if let Some(known) = self.builder.maxima.get(query) {
             return Ok(known);
         }
-        let (first, second) = (&self.shop.nodes[low as usize], &self.shop.nodes[high as usize]);
+        let (first, second) =
+            (&self.builder.nodes[low as usize], &self.builder.nodes[high as usize]);
         let cell = first.cell.min(second.cell);
         let (first, second) = (first.branches(low, cell), second.branches(high, cell));
         let mut branches = first;
@@ -320,9 +324,9 @@ impl Join<'_, '_, '_> {
         let max = match (low_wins, high_wins) {
             (true, _) => Edge::to(low),
             (_, true) => Edge::to(high).plus(lead),
-            _ => self.shop.node(cell, branches)?,
+            _ => self.builder.node(cell, branches)?,
         };
-        self.shop.maxima.insert(contest, max);
+        self.builder.maxima.insert(query, max);
         Ok(max)
     }
 }

@@ -2,9 +2,11 @@
 
 /// 2 to a power from -126 to 126, within 0.02%, and exact at whole numbers.
 pub(super) fn exp2(power: f32) -> f32 {
+    // 1.5 * 2^23: a sum with it has no bits left for a fraction, and the whole number in its lowest.
     const ROUNDER: f32 = 12_582_912.0;
     let rounded = power + ROUNDER;
     let rest = power - (rounded - ROUNDER);
+    // A cubic for 2^rest from -0.5 to 0.5. The whole number is then added to its exponent.
     let near = 1.0 + rest * (std::f32::consts::LN_2 + rest * (0.242_2 + rest * 0.055_9));
     f32::from_bits(near.to_bits().wrapping_add(rounded.to_bits() << 23))
 }
@@ -12,6 +14,7 @@ pub(super) fn exp2(power: f32) -> f32 {
 /// The logarithm of a positive number, within 0.001, and smooth enough to compare near neighbours.
 pub(super) fn log2(number: f32) -> f32 {
     let exponent = (number.to_bits() >> 23) as i32 - 127;
+    // The mantissa under the exponent of 1, and a quartic for its logarithm.
     let rest = f32::from_bits(number.to_bits() & 0x7f_ffff | 0x3f80_0000) - 1.0;
     exponent as f32 + rest * (1.438_07 + rest * (-0.674_67 + rest * (0.317_02 - rest * 0.080_42)))
 }

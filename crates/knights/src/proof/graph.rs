@@ -1,10 +1,10 @@
-//! One piece as a graph of attacks.
+//! One component as a graph of attacks.
 
 use bivalent_rules::{Cell, Grid};
 
 use crate::reduce::{CLOSED, Needs, targets};
 
-/// The cells are numbered across the piece's shorter side first, the order of every diagram.
+/// The cells are numbered across the component's shorter side first, the order of every diagram.
 pub(super) struct Graph {
     cells: Vec<Cell>,
     needs: Vec<u8>,
@@ -12,6 +12,7 @@ pub(super) struct Graph {
     starts: Vec<u32>,
     neighbours: Vec<u32>,
     is_tall: bool,
+    board_width: usize,
 }
 
 fn rank(Cell { row, column }: Cell, is_tall: bool) -> (usize, usize) {
@@ -36,8 +37,9 @@ impl Graph {
             neighbours[start..].sort_unstable();
             starts.push(neighbours.len() as u32);
         }
+        let board_width = needs.width();
         let needs = cells.iter().map(|&cell| needs[cell] as u8).collect();
-        Self { cells, needs, starts, neighbours, is_tall }
+        Self { cells, needs, starts, neighbours, is_tall, board_width }
     }
 
     pub fn len(&self) -> usize {
@@ -48,14 +50,19 @@ impl Graph {
         self.cells[cell]
     }
 
-    /// The number of a cell of the board, if it is in this piece.
+    /// The cell's place among the board's, row by row: its name in a certificate.
+    pub fn index_on_board(&self, cell: usize) -> u32 {
+        (self.cells[cell].row * self.board_width + self.cells[cell].column) as u32
+    }
+
+    /// The number of a cell of the board, if it is in this component.
     pub fn number(&self, cell: Cell) -> Option<usize> {
         self.cells
             .binary_search_by_key(&rank(cell, self.is_tall), |&own| rank(own, self.is_tall))
             .ok()
     }
 
-    /// The cell's row or column, whichever runs along the piece's longer side.
+    /// The cell's row or column, whichever runs along the component's longer side.
     pub fn along(&self, cell: usize) -> usize {
         if self.is_tall { self.cells[cell].row } else { self.cells[cell].column }
     }

@@ -5,6 +5,7 @@ use super::diagram::Edge;
 /// 16 MB.
 const MOST_BUCKETS: usize = 1 << 18;
 
+/// A hash: the product with 2^64 over the golden ratio, folded in half.
 pub(super) fn mix(key: u64) -> u64 {
     let product = u128::from(key) * 0x9e37_79b9_7f4a_7c15;
     (product >> 64) as u64 ^ product as u64
@@ -60,19 +61,19 @@ impl Sums {
 
 /// Asks for the greater of node `low`, and node `high` plus `lead`.
 #[derive(Clone, Copy)]
-pub(super) struct Contest {
+pub(super) struct MaxQuery {
     pub low: u32,
     pub high: u32,
     pub lead: i16,
 }
 
-impl Contest {
+impl MaxQuery {
     fn pair(self) -> u64 {
         u64::from(self.low) << 24 | u64::from(self.high)
     }
 }
 
-/// One cache line of contests, each as its pair and then its lead, the newest first.
+/// One cache line of queries, each as its pair and then its lead, the newest first.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 struct Bucket([(u64, Edge); 4]);
@@ -98,30 +99,30 @@ impl Maxima {
     }
 
     /// A node that won in every state still wins when its rival falls further behind.
-    pub fn get(&self, contest: Contest) -> Option<Edge> {
-        let Bucket(entries) = &self.buckets[self.bucket(contest.pair())];
-        for &(key, max) in entries.iter().filter(|entry| entry.0 >> 16 == contest.pair()) {
+    pub fn get(&self, query: MaxQuery) -> Option<Edge> {
+        let Bucket(entries) = &self.buckets[self.bucket(query.pair())];
+        for &(key, max) in entries.iter().filter(|entry| entry.0 >> 16 == query.pair()) {
             let lead = key as i16;
-            if contest.lead == lead || contest.lead < lead && max == Edge::to(contest.low) {
+            if query.lead == lead || query.lead < lead && max == Edge::to(query.low) {
                 return Some(max);
             }
-            if contest.lead > lead && max == Edge::to(contest.high).plus(lead.into()) {
-                return Some(Edge::to(contest.high).plus(contest.lead.into()));
+            if query.lead > lead && max == Edge::to(query.high).plus(lead.into()) {
+                return Some(Edge::to(query.high).plus(query.lead.into()));
             }
         }
         None
     }
 
-    pub fn insert(&mut self, contest: Contest, max: Edge) {
+    pub fn insert(&mut self, query: MaxQuery, max: Edge) {
         self.inserted += 1;
         let len = self.buckets.len();
         if self.inserted > 2 * len && len < MOST_BUCKETS {
             // Each entry is then in its right bucket, and also in a wrong one until it is pushed out.
             self.buckets.extend_from_within(..);
         }
-        let bucket = self.bucket(contest.pair());
+        let bucket = self.bucket(query.pair());
         let Bucket(entries) = &mut self.buckets[bucket];
-        let key = contest.pair() << 16 | u64::from(contest.lead as u16);
+        let key = query.pair() << 16 | u64::from(query.lead as u16);
         *entries = [(key, max), entries[0], entries[1], entries[2]];
     }
 }

@@ -5,6 +5,9 @@ use crate::budget::Budget;
 /// About 0.2 ms.
 const WORK_BETWEEN_CHECKS: u64 = 1_000_000;
 
+/// About 4 ms.
+const WORK_TO_MEASURE: u64 = 20_000_000;
+
 /// The attempt ran out of time, work or memory, or was told to stop. It has proved nothing new.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct GaveUp;
@@ -44,8 +47,12 @@ impl<'m, 'b> Meter<'m, 'b> {
         self.ceiling = ceiling;
     }
 
-    pub fn fraction(&self) -> f64 {
-        self.budget.fraction()
+    /// Under a time limit, this goes by the speed so far, once there is enough work to measure it.
+    pub fn work_left(&self) -> u64 {
+        if self.spent() < WORK_TO_MEASURE {
+            return self.budget.work_left();
+        }
+        self.budget.work_left_at(self.spent() as f64 / self.budget.elapsed().as_nanos() as f64)
     }
 
     pub fn spent(&self) -> u64 {

@@ -1,4 +1,4 @@
-//! The order in which a sweep takes the cells of a piece.
+//! The order in which the dynamic programme takes the cells of a component.
 
 use std::ops::Range;
 
@@ -10,14 +10,14 @@ pub(super) struct Order {
     pub cells: Vec<usize>,
     /// The turn of each cell.
     pub turns: Vec<usize>,
-    /// Runs of turns that are solved by themselves, and then added to the sweep in one step.
+    /// Stretches of turns that are solved by themselves, and then added to the frontier's table in one step.
     pub tiles: Vec<Range<usize>>,
     /// The most turns between a cell and a neighbour.
     pub reach: usize,
 }
 
 impl Order {
-    /// Goes along the piece line by line, in tiles that touch about `tile` cells.
+    /// Goes along the component line by line, in tiles that touch about `tile` cells.
     pub fn new(graph: &Graph, tile: usize, is_reversed: bool) -> Self {
         let mut schedule: Vec<usize> = (0..graph.len()).collect();
         schedule.sort_by_key(|&cell| graph.along(cell));

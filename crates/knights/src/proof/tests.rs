@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
 
 use bivalent_rules::Cell;
+use bivalent_rules::knights::certificate::{Certificate, verify};
 use bivalent_rules::knights::{Board, Placement, Recipe, check, generate};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::{Limits, Proof};
+use super::{Limits, Proof, Room};
 use crate::Options;
 use crate::budget::Budget;
 use crate::reduce::reduce;
@@ -64,10 +65,12 @@ fn boards(sides: RangeInclusive<usize>, densities: Range<f64>) -> impl Strategy<
     })
 }
 
-/// Tables so small that sweeps make them again or give up, and clusters cannot hold their motifs.
+/// Tables so small that exact solves make them again or give up, clusters cannot hold their motifs,
+/// and messages are annealed in many windows.
 fn tiny_limits() -> impl Strategy<Value = Limits> {
-    (1..12usize, 1..150usize, 0..3000usize, 2..400usize).prop_map(
-        |(tile, nodes, kept_bytes, cluster_entries)| Limits {
+    (1..12usize, 1..150usize, 0..3000usize, 2..400usize, 1000..100_000usize).prop_map(
+        |(tile, nodes, kept_bytes, cluster_entries, links)| Limits {
+            links,
             tile,
             nodes,
             kept_bytes,
@@ -83,21 +86,48 @@ fn transposed(board: &Board) -> Board {
     Board::from_rows(&(0..board.width()).map(column).collect::<Vec<_>>()).unwrap()
 }
 
-/// The knights and the bound that sweeps alone give, with no search to hide their faults.
-fn sweep(board: &Board, limits: Limits) -> (usize, usize) {
+/// The knights and the bound that exact solving alone gives, with no search to hide its faults.
+fn exact(board: &Board, limits: Limits) -> (usize, usize) {
     let budget = &mut Budget::new(None, Some(100_000), None);
     let mut proof = Proof::new(reduce(board), limits, budget);
-    proof.solve_pieces(u64::MAX, budget, &mut |_, _, _| {});
+    proof.solve_components(u64::MAX, budget, &mut |_, _, _| {});
     (check(board, &Placement::from_grid(proof.complete(None))).unwrap(), proof.bound())
 }
 
-/// The counting bound, and then the bound of the relaxation alone. No known placement stops it.
+/// The counting bound, and then the bound of the relaxation alone. No known placement stops it,
+/// and the checker must accept its certificate.
 fn relax(board: &Board, limits: Limits, effort: u64) -> (usize, usize) {
     let budget = &mut Budget::new(None, Some(effort), None);
     let mut proof = Proof::new(reduce(board), limits, budget);
     let counted = proof.bound();
-    proof.tighten(&proof.complete(None), budget, &mut |_, _, _| {});
+    let certificate =
+        proof.tighten(board, None, true, budget, &mut |_, _, _| {}).certificate.unwrap();
+    assert_eq!(verify(board, &certificate), Ok(certificate.bound()));
+    assert!(certificate.bound() >= proof.bound());
     (counted, proof.bound())
+}
+
+/// The least that a forger gets the checker to accept, by lowering every claim while it can.
+fn boldest_bound(board: &Board, text: &str) -> Option<usize> {
+    let check =
+        |lines: &[String]| verify(board, &lines.join("\n").parse::<Certificate>().ok()?).ok();
+    let mut lines = Vec::from_iter(text.lines().map(String::from));
+    let mut boldest = check(&lines)?;
+    for at in 0..lines.len() {
+        let line = lines[at].clone();
+        let Some((word @ ("component" | "bound"), claim)) = line.split_once(' ') else { continue };
+        for lower in (0..claim.parse().unwrap_or(0usize).min(100)).rev() {
+            let accepted = std::mem::replace(&mut lines[at], format!("{word} {lower}"));
+            match check(&lines) {
+                Some(bound) => boldest = bound,
+                None => {
+                    lines[at] = accepted;
+                    break;
+                }
+            }
+        }
+    }
+    Some(boldest)
 }
 
 fn config(cases: u32) -> ProptestConfig {
@@ -108,11 +138,11 @@ proptest! {
     #![proptest_config(config(150))]
 
     #[test]
-    fn sweeps_find_the_optimum(board in narrow_boards(), tiny in tiny_limits()) {
+    fn the_dynamic_programme_finds_the_optimum(board in narrow_boards(), tiny in tiny_limits()) {
         let best = optimum(&board);
         let forgetful = Limits { nodes: Limits::DEFAULT.nodes, ..tiny };
-        prop_assert_eq!(sweep(&board, Limits::DEFAULT), (best, best));
-        prop_assert_eq!(sweep(&transposed(&board), forgetful), (best, best));
+        prop_assert_eq!(exact(&board, Limits::DEFAULT), (best, best));
+        prop_assert_eq!(exact(&transposed(&board), forgetful), (best, best));
     }
 
     #[test]
@@ -127,21 +157,54 @@ proptest! {
         prop_assert!(solution.bound >= best);
         prop_assert!(relax(&board, limits, effort).1 >= best);
     }
+
+    #[test]
+    fn no_changed_cut_or_transplanted_certificate_shows_less_than_the_optimum(
+        board in narrow_boards(),
+        cluster_entries in 20..400usize,
+        places in prop::collection::vec(any::<(prop::sample::Index, i8)>(), 30),
+    ) {
+        let options = Options::new().effort(60).prove(true).certify(true);
+        let limits = Limits { cluster_entries, ..Limits::PROVE };
+        let text = solve_within(&board, options, limits).unwrap().certificate.unwrap().to_string();
+        let (best, lines) = (optimum(&board), Vec::from_iter(text.lines()));
+        prop_assert!(boldest_bound(&board, &text).unwrap() >= best);
+        for (round, (place, change)) in places.into_iter().enumerate() {
+            let mut words = Vec::from_iter(text.split_inclusive([' ', ':', '\n']).map(String::from));
+            let word = place.get_mut(&mut words);
+            let (digits, end) = word.split_at(word.len() - 1);
+            if let Ok(number) = digits.parse::<i64>() {
+                *word = format!("{}{end}", number + (i64::from(change) << [0, 15][round % 2]));
+            }
+            let mut cut = lines.clone();
+            cut.remove(place.index(lines.len()));
+            for forged in [words.concat(), cut.join("\n")] {
+                prop_assert!(boldest_bound(&board, &forged).unwrap_or(best) >= best, "{forged}");
+            }
+            if round < 3 {
+                let mut cells = board.rows().concat().into_bytes();
+                *place.get_mut(&mut cells) ^= b'P' ^ b'.';
+                let rows = cells.chunks(board.width()).map(String::from_utf8_lossy);
+                let other = Board::from_rows(&Vec::from_iter(rows)).unwrap();
+                prop_assert!(boldest_bound(&other, &text).is_none_or(|low| low >= optimum(&other)));
+            }
+        }
+    }
 }
 
 proptest! {
     #![proptest_config(config(40))]
 
     #[test]
-    fn sweeps_and_relaxations_agree_on_wider_boards(
+    fn exact_solves_and_relaxations_agree_on_wider_boards(
         board in boards(7..=14, 0.2..0.4),
         tiny in tiny_limits(),
         effort in 20..200u64,
     ) {
-        let (best, bound) = sweep(&board, Limits::DEFAULT);
+        let (best, bound) = exact(&board, Limits::DEFAULT);
         prop_assert_eq!(best, bound);
         let forgetful = Limits { nodes: Limits::DEFAULT.nodes, ..tiny };
-        prop_assert_eq!(sweep(&transposed(&board), forgetful), (best, best));
+        prop_assert_eq!(exact(&transposed(&board), forgetful), (best, best));
         prop_assert!(relax(&board, tiny, effort).1 >= best);
         prop_assert!(relax(&board, Limits::PROVE, effort).1 >= best);
     }
@@ -152,26 +215,48 @@ fn empty_squares_have_their_known_optima() {
     // OEIS A165143.
     for (side, best) in [(3, 8), (4, 10), (5, 16), (6, 20)] {
         let board = Board::from_rows(&vec![".".repeat(side); side]).unwrap();
-        assert_eq!(sweep(&board, Limits::DEFAULT), (best, best));
+        assert_eq!(exact(&board, Limits::DEFAULT), (best, best));
         assert!(relax(&board, Limits::PROVE, 200).1 >= best);
     }
 }
 
 #[test]
-fn a_sweep_without_room_gives_way_and_the_relaxation_reaches_the_optimum() {
+fn an_exact_solve_without_room_gives_way_and_the_relaxation_reaches_the_optimum() {
     let (board, best) = (generate(15).unwrap().board, 218);
     let cramped = Limits { nodes: 20, ..Limits::PROVE };
-    let (knights, bound) = sweep(&board, cramped);
+    let (knights, bound) = exact(&board, cramped);
     assert!(knights < best && best < bound);
     assert_eq!(relax(&board, cramped, 1000).1, best);
 }
 
 #[test]
-fn a_split_that_is_cut_short_still_bounds_every_piece() {
+fn a_split_that_is_cut_short_still_bounds_every_component() {
     let board = generate(Recipe::new(1).size(500, 600).density(0.35)).unwrap().board;
     let bound = |effort| {
         Proof::new(reduce(&board), Limits::DEFAULT, &mut Budget::new(None, effort, None)).bound()
     };
-    // One rounding for all the remaining pieces can only give more than one for each.
+    // One rounding for all the remaining components can only give more than one for each.
     assert!(bound(Some(0)) > bound(None));
+}
+
+#[test]
+fn a_certificate_keeps_to_its_room_and_says_what_it_lacks() {
+    let (board, optimum) = (generate(8).unwrap().board, 261);
+    let certify = |certificate| {
+        let options = Options::new().effort(20_000).prove(true).certify(true);
+        solve_within(&board, options, Limits { certificate, ..Limits::PROVE }).unwrap()
+    };
+    let length = |certificate: &Certificate| {
+        let text = certificate.to_string();
+        text.rfind("bound").unwrap() - text.find("component").unwrap()
+    };
+    let whole = certify(Room::ALL).certificate.unwrap();
+    assert_eq!(verify(&board, &whole), Ok(optimum));
+    let bytes = length(&whole) - 1;
+    for room in [Room { bytes, ..Room::ALL }, Room { steps: 10_000, ..Room::ALL }] {
+        let solution = certify(room);
+        let certificate = solution.certificate.unwrap();
+        assert!(length(&certificate) <= bytes && verify(&board, &certificate).unwrap() > optimum);
+        assert!(solution.notes.concat().contains("not 261: more evidence would pass the limits"));
+    }
 }

@@ -1,111 +1,92 @@
 //! Clusters: sets of cells, each with a table of all the ways to place knights on it.
+//!
+//! Invariant: every valid placement of the board agrees with one entry of every table.
 
 use crate::proof::graph::Graph;
-use crate::proof::meter::{GaveUp, Meter};
 
-pub(super) const MOST_CELLS: usize = 24;
-const ENTRY_WORK: u64 = 80;
-const MOTIF_WORK: u64 = 200;
+/// An entry is a `u32`.
+pub(super) const MOST_CELLS: usize = 32;
+/// For each entry of a table that takes another cell.
+pub(super) const ENTRY_WORK: u64 = 80;
 
+#[derive(Default)]
 pub(super) struct Cluster {
     pub cells: Vec<usize>,
-    /// A bit for each of `cells`. Every valid placement of the board agrees with one entry.
+    /// The cluster's part of the worth of a knight on each of `cells`.
+    pub shares: Vec<i32>,
+    /// A bit for each of `cells`.
     pub entries: Vec<u32>,
+    /// For each entry, the shares of its knights, and all that messages have paid it.
+    pub values: Vec<i32>,
+    /// The entries that were tried, cell by cell, to make the table.
+    pub tried: usize,
 }
 
 impl Cluster {
-    /// Adds a cell, unless the table would then have more than `most_entries`.
-    fn try_add(&mut self, cell: usize, graph: &Graph, most_entries: usize) -> bool {
+    pub fn empty() -> Self {
+        Self { entries: vec![0], values: vec![0], ..Self::default() }
+    }
+
+    /// How far the entry of a valid placement falls short of the best one. Over all clusters these
+    /// add up to the gap between the placement and the bound, and so show where the gap lies.
+    pub fn gap(&self, knights: &[bool]) -> i64 {
+        let own = self.cells.iter().rev().fold(0, |own, &cell| own << 1 | u32::from(knights[cell]));
+        let at = self.entries.iter().position(|&entry| entry == own);
+        let value = self.values[at.expect("a valid placement agrees with one entry")];
+        i64::from(best(&self.values)) - i64::from(value)
+    }
+
+    /// Adds a cell with no share, unless the table would then have more than `most_entries`.
+    /// An entry keeps its value, with or without a knight on the new cell.
+    pub fn try_add(&mut self, cell: usize, graph: &Graph, most_entries: usize) -> bool {
         if self.cells.len() == MOST_CELLS {
             return false;
         }
         let new = 1 << self.cells.len();
         self.cells.push(cell);
         let bit = |cell| self.cells.iter().position(|&own| own == cell).map_or(0, |at| 1u32 << at);
-        let mut entries: Vec<u32> = self.entries.iter().flat_map(|&old| [old, old | new]).collect();
+        let entries: Vec<u32> = self.entries.iter().flat_map(|&old| [old, old | new]).collect();
+        let mut is_kept = vec![true; entries.len()];
         for near in graph.neighbours(cell).chain([cell]).filter(|&near| bit(near) != 0) {
             let (own, need) = (bit(near), graph.need(near) as u32);
             let inside: u32 = graph.neighbours(near).map(bit).sum();
             let outside =
                 graph.neighbours(near).filter(|&far| bit(far) == 0 && graph.need(far) > 0);
-            let partners = need.saturating_sub(outside.count() as u32)..=need;
-            let mut len = 0;
-            for index in 0..entries.len() {
-                let entry = entries[index];
-                entries[len] = entry;
-                len += usize::from(
-                    (entry & own == 0) | partners.contains(&(entry & inside).count_ones()),
-                );
+            let fewest = need.saturating_sub(outside.count() as u32);
+            for (is_kept, entry) in is_kept.iter_mut().zip(&entries) {
+                let partners = (entry & inside).count_ones();
+                *is_kept &= (entry & own == 0) | (fewest <= partners) & (partners <= need);
             }
-            entries.truncate(len);
         }
-        let fits = entries.len() <= most_entries;
-        if fits {
-            self.entries = entries;
-        } else {
+        let len = is_kept.iter().filter(|&&is_kept| is_kept).count();
+        if len > most_entries {
             self.cells.pop();
+            return false;
         }
-        fits
+        // One spare place lets the loop write before it knows whether the entry is kept.
+        let (mut kept, mut values, mut at) = (vec![0; len + 1], vec![0; len + 1], 0);
+        for (index, (&entry, is_kept)) in entries.iter().zip(is_kept).enumerate() {
+            (kept[at], values[at]) = (entry, self.values[index / 2]);
+            at += usize::from(is_kept);
+        }
+        kept.pop();
+        values.pop();
+        (self.entries, self.values) = (kept, values);
+        self.shares.push(0);
+        self.tried += entries.len();
+        true
     }
 }
 
-/// Covers the motifs with few clusters. Each begins as a motif that none holds yet, and takes the
-/// cell that does most to complete other such motifs, for as long as its table stays small.
-pub(super) fn cover(
-    graph: &Graph,
-    motifs: &[Vec<usize>],
-    most_entries: usize,
-    meter: &mut Meter<'_, '_>,
-) -> Result<Vec<Cluster>, GaveUp> {
-    let mut motifs_of = vec![Vec::new(); graph.len()];
-    for (index, motif) in motifs.iter().enumerate() {
-        motif.iter().for_each(|&cell| motifs_of[cell].push(index));
+pub(super) fn best(values: &[i32]) -> i32 {
+    *values.iter().max().expect("a cluster may be left empty")
+}
+
+/// For each cell, the clusters that hold it.
+pub(super) fn holders(clusters: &[Cluster], cells: usize) -> Vec<Vec<usize>> {
+    let mut holders = vec![Vec::new(); cells];
+    for (index, cluster) in clusters.iter().enumerate() {
+        cluster.cells.iter().for_each(|&cell| holders[cell].push(index));
     }
-    // A motif pulls at its cells, five times as hard for each that the cluster has gained.
-    let pull = |missing: usize| 5u64.pow(16 - missing as u32);
-    let mut pulls = vec![0; graph.len()];
-    let mut missing: Vec<usize> = motifs.iter().map(Vec::len).collect();
-    let mut is_held = vec![false; motifs.len()];
-    let mut clusters = Vec::new();
-    for first in 0..motifs.len() {
-        if std::mem::replace(&mut is_held[first], true) {
-            continue;
-        }
-        let mut cluster = Cluster { cells: Vec::new(), entries: vec![0] };
-        let (mut pulled, mut begun) = (Vec::new(), Vec::new());
-        loop {
-            let outside = pulled.iter().filter(|cell| !cluster.cells.contains(cell));
-            let strongest = || outside.max_by_key(|&&cell| pulls[cell]);
-            let Some(&cell) = motifs[first].get(cluster.cells.len()).or_else(strongest) else {
-                break;
-            };
-            meter.charge(
-                ENTRY_WORK * cluster.entries.len() as u64
-                    + MOTIF_WORK * (motifs_of[cell].len() + 30) as u64,
-            )?;
-            if !cluster.try_add(cell, graph, most_entries) {
-                break;
-            }
-            motifs_of[cell].retain(|&index| !is_held[index]);
-            for &index in &motifs_of[cell] {
-                let is_new = missing[index] == motifs[index].len();
-                let before = if is_new { 0 } else { pull(missing[index]) };
-                begun.extend(is_new.then_some(index));
-                missing[index] -= 1;
-                is_held[index] = missing[index] == 0;
-                let more = pull(missing[index]) - before;
-                for &other in &motifs[index] {
-                    pulled.extend((pulls[other] == 0).then_some(other));
-                    pulls[other] += more;
-                }
-            }
-        }
-        pulled.into_iter().for_each(|cell| pulls[cell] = 0);
-        begun.into_iter().for_each(|index| missing[index] = motifs[index].len());
-        cluster.entries.shrink_to_fit();
-        clusters.push(cluster);
-    }
-    // Clusters that overlap are worked on together, so they should be near in memory.
-    clusters.sort_by_key(|cluster| cluster.cells.iter().sum::<usize>() / cluster.cells.len());
-    Ok(clusters)
+    holders
 }

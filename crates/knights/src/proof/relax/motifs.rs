@@ -8,8 +8,10 @@ use bivalent_rules::Cell;
 
 use crate::proof::graph::Graph;
 use crate::proof::meter::{GaveUp, Meter};
+use crate::reduce::MOVES;
 
-const AXES: [(isize, isize); 4] = [(1, -2), (1, 2), (2, -1), (2, 1)];
+/// One move along each line: those that lead down.
+const AXES: &[(isize, isize)] = MOVES.split_at(4).1;
 const CORNER_WORK: u64 = 700;
 
 /// Every cell with its neighbours, and every cube of 2 to `dimensions` dimensions, largest first.
@@ -55,7 +57,7 @@ impl Lattice {
             (0..16).flat_map(|forward| corners(!forward).map(move |back| (forward, back)))
         {
             let Cell { mut row, mut column } = graph.on_board(cell);
-            for (axis, (down, right)) in AXES.into_iter().enumerate() {
+            for (axis, (down, right)) in AXES.iter().enumerate() {
                 let steps = (forward >> axis & 1) as isize - (back >> axis & 1) as isize;
                 row = row.wrapping_add_signed(steps * down);
                 column = column.wrapping_add_signed(steps * right);

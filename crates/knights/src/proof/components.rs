@@ -1,4 +1,6 @@
-//! The independent pieces of a reduced board, each with a bound that comes from counting.
+//! The connected components of a reduced board, each with a bound that comes from double counting.
+//!
+//! Invariant: no attack joins two components, so a placement is valid if it is valid on each.
 
 use std::ops::Range;
 
@@ -7,14 +9,18 @@ use bivalent_rules::Cell;
 use crate::budget::Budget;
 use crate::reduce::{CLOSED, MOVES, Needs};
 
-/// One knight, in the units of the counting bound.
+/// One knight, in the units of the counting bound. It is divided by the halves of attacks that a
+/// cell pays for, from 1 to 16. 1680 = 16 * 3 * 5 * 7 divides evenly by all but 9, 11 and 13, where
+/// rounding down only loosens the bound, and eight of it fit an `i16`.
 const WHOLE: i16 = 1680;
+/// A knight's longest step, so that no move from the board leaves the padded one.
 const MARGIN: usize = 2;
 const CELL_WORK: u64 = 60;
 const CELLS_BETWEEN_CHECKS: usize = 1 << 16;
 
 /// Open cells that attack no other open cell.
-pub(super) struct Piece {
+#[derive(Clone)]
+pub(super) struct Component {
     members: Range<usize>,
     /// The pairs of its cells that attack each other.
     attacks: usize,
@@ -24,7 +30,7 @@ pub(super) struct Piece {
     pub bound: usize,
 }
 
-impl Piece {
+impl Component {
     pub fn len(&self) -> usize {
         self.members.len()
     }
@@ -34,30 +40,30 @@ impl Piece {
         self.attacks as f32 / self.len() as f32
     }
 
-    /// About how many cells a line across the piece cuts off from their neighbours.
+    /// About how many cells a line across the component cuts off from their neighbours.
     pub fn border(&self) -> f32 {
         2.0 * self.len() as f32 / self.length as f32
     }
 }
 
-/// The cells of every piece, as indices into the board with a closed margin around it.
+/// The cells of every component, as indices into the board with a closed margin around it.
 pub(super) struct Members {
     indices: Vec<u32>,
     stride: usize,
 }
 
 impl Members {
-    pub fn of(&self, piece: &Piece) -> impl Iterator<Item = Cell> {
+    pub fn of(&self, component: &Component) -> impl Iterator<Item = Cell> {
         let stride = self.stride as u32;
-        self.indices[piece.members.clone()].iter().map(move |&index| Cell {
+        self.indices[component.members.clone()].iter().map(move |&index| Cell {
             row: (index / stride) as usize - MARGIN,
             column: (index % stride) as usize - MARGIN,
         })
     }
 }
 
-/// Splits the open cells into connected pieces. If the budget ends, the last piece is all the rest.
-pub(super) fn split(needs: &Needs, budget: &mut Budget<'_>) -> (Vec<Piece>, Members) {
+/// Splits the open cells into connected components. If the budget ends, the last component is all the rest.
+pub(super) fn split(needs: &Needs, budget: &mut Budget<'_>) -> (Vec<Component>, Members) {
     let stride = needs.width() + 2 * MARGIN;
     let mut padded = vec![CLOSED; (needs.height() + 2 * MARGIN + 1) * stride];
     for (row, values) in needs.rows().enumerate() {
@@ -72,7 +78,7 @@ pub(super) fn split(needs: &Needs, budget: &mut Budget<'_>) -> (Vec<Piece>, Memb
     let open = unseen.iter().filter(|&&is_open| is_open).count();
     // One spare place lets the flood write before it knows whether the cell is new.
     let mut indices = vec![0; open + 1];
-    let (mut pieces, mut found, mut visited) = (Vec::new(), 0, 0);
+    let (mut components, mut found, mut visited) = (Vec::new(), 0, 0);
     for first in inner.clone() {
         if !std::mem::take(&mut unseen[first]) {
             continue;
@@ -104,7 +110,7 @@ pub(super) fn split(needs: &Needs, budget: &mut Budget<'_>) -> (Vec<Piece>, Memb
         let (least, most) = places.fold(([u32::MAX; 2], [0; 2]), |(least, most), [row, column]| {
             ([least[0].min(row), least[1].min(column)], [most[0].max(row), most[1].max(column)])
         });
-        pieces.push(Piece {
+        components.push(Component {
             members: start..found,
             attacks: total(&degrees) as usize / 2,
             length: (most[0] - least[0]).max(most[1] - least[1]) as usize + 1,
@@ -112,10 +118,10 @@ pub(super) fn split(needs: &Needs, budget: &mut Budget<'_>) -> (Vec<Piece>, Memb
         });
     }
     budget.spend(CELL_WORK * open as u64);
-    (pieces, Members { indices, stride })
+    (components, Members { indices, stride })
 }
 
-/// For each open cell, a share; those of a piece add up to a bound on its knights.
+/// For each open cell, a share; those of a component add up to a bound on its knights.
 ///
 /// Give each attack a price of at least 0. Each attack has at most one knight, or else two knights
 /// that are partners. So the knights' prices, less half the price of each partnership, come to at

@@ -1,13 +1,16 @@
-//! The exact solver: dynamic programming along an elimination order.
+//! The exact solver: frontier dynamic programming along an elimination order, which is bucket
+//! elimination (Dechter, 1999) on a path decomposition.
 //!
 //! Going forward, a table holds the best of the cells passed for each state of the cells that they
 //! attack. Going back, the cells are decided from the last to the first, each by a look at the
 //! table before it. Only some tables are kept. The others are made again, which is cheap once the
 //! later cells are decided.
+//!
+//! Invariant: the decided cells extend to a best placement. Each decision asserts it.
 
 use std::ops::Range;
 
-use super::diagram::{EMPTY, Edge, Fate, Table, Workshop, knight};
+use super::diagram::{Builder, Diagram, EMPTY, Edge, Fate, knight};
 use super::graph::Graph;
 use super::meter::{GaveUp, Meter};
 use super::order::Order;
@@ -20,15 +23,15 @@ pub(super) fn solve(
     order: &Order,
     kept_bytes: usize,
     allowance: u64,
-    shop: &mut Workshop,
+    builder: &mut Builder,
     meter: &mut Meter<'_, '_>,
 ) -> Result<Vec<bool>, GaveUp> {
-    let mut sweep = Sweep {
+    let mut frontier = Frontier {
         graph,
         order,
         began: meter.spent(),
         allowance,
-        shop,
+        builder,
         meter,
         fates: vec![Fate::default(); graph.len()],
         undecided: graph.len(),
@@ -37,17 +40,17 @@ pub(super) fn solve(
         owing: 0,
         promised: None,
     };
-    sweep.keep_pace(graph.len());
-    sweep.decide_tiles(0..order.tiles.len(), &Table::unit(), kept_bytes)?;
-    Ok(sweep.knights)
+    frontier.keep_pace(graph.len());
+    frontier.decide_tiles(0..order.tiles.len(), &Diagram::unit(), kept_bytes)?;
+    Ok(frontier.knights)
 }
 
-struct Sweep<'s, 'm, 'b> {
+struct Frontier<'s, 'm, 'b> {
     graph: &'s Graph,
     order: &'s Order,
     began: u64,
     allowance: u64,
-    shop: &'s mut Workshop,
+    builder: &'s mut Builder,
     meter: &'s mut Meter<'m, 'b>,
     fates: Vec<Fate>,
     /// The cells from this turn on are decided.
@@ -61,12 +64,12 @@ struct Sweep<'s, 'm, 'b> {
     promised: Option<i32>,
 }
 
-impl Sweep<'_, '_, '_> {
+impl Frontier<'_, '_, '_> {
     /// Decides these tiles, given the table of all before them, and keeps about `room` bytes.
     fn decide_tiles(
         &mut self,
         tiles: Range<usize>,
-        before: &Table,
+        before: &Diagram,
         room: usize,
     ) -> Result<(), GaveUp> {
         let order = self.order;
@@ -79,7 +82,7 @@ impl Sweep<'_, '_, '_> {
         }
 
         // Each table with the tile that follows it. All but the last are `stride` tiles apart.
-        let mut kept: Vec<(usize, Table)> = Vec::new();
+        let mut kept: Vec<(usize, Diagram)> = Vec::new();
         let (mut stride, mut bytes) = (1, 0);
         let is_due = |next: usize, stride| (next - tiles.start).is_multiple_of(stride);
         for next in tiles.start + 1..tiles.end {
@@ -107,7 +110,7 @@ impl Sweep<'_, '_, '_> {
         self.decide_tiles(tiles.start..end, before, room)
     }
 
-    /// Gives up early on a sweep that is far behind. Its work comes in bursts, so it gets a lead.
+    /// Gives up early on an attempt that is far behind. Its work comes in bursts, so it gets a lead.
     fn keep_pace(&mut self, turns_done: usize) {
         if self.undecided == self.graph.len() {
             let earned = self.allowance / self.graph.len() as u64 * turns_done as u64;
@@ -116,8 +119,8 @@ impl Sweep<'_, '_, '_> {
         }
     }
 
-    fn add_tile(&mut self, before: &Table, turns: Range<usize>) -> Result<Table, GaveUp> {
-        let mut tile = Table::unit();
+    fn add_tile(&mut self, before: &Diagram, turns: Range<usize>) -> Result<Diagram, GaveUp> {
+        let mut tile = Diagram::unit();
         for turn in turns.clone() {
             tile = self.add_cell(&tile, turns.start..turn + 1)?;
         }
@@ -126,11 +129,11 @@ impl Sweep<'_, '_, '_> {
                 self.fates[cell] = self.fate(cell, &(0..turns.end));
             }
         }
-        self.shop.join([before, &tile], &self.fates, self.meter)
+        self.builder.join([before, &tile], &self.fates, self.meter)
     }
 
     /// Extends the table of all but the last of `turns` by the last.
-    fn add_cell(&mut self, before: &Table, turns: Range<usize>) -> Result<Table, GaveUp> {
+    fn add_cell(&mut self, before: &Diagram, turns: Range<usize>) -> Result<Diagram, GaveUp> {
         self.meter.charge(JOIN_WORK)?;
         let centre = self.order.cells[turns.end - 1];
         let (mut cells, mut len) = ([0; 9], 0);
@@ -140,11 +143,11 @@ impl Sweep<'_, '_, '_> {
             len += 1;
         }
         cells[..len].sort_unstable();
-        self.shop.begin(16);
+        self.builder.begin(16);
         let states = (2 << knight(self.graph.need(centre))) - 1;
         let root = self.star_diagram(centre, &cells[..len], states, 0)?;
-        let star = self.shop.finish(root);
-        self.shop.join([before, &star], &self.fates, self.meter)
+        let star = self.builder.finish(root);
+        self.builder.join([before, &star], &self.fates, self.meter)
     }
 
     /// The rest of the table of a star, once the cells before `cells` have left these `states` open
@@ -185,7 +188,7 @@ impl Sweep<'_, '_, '_> {
                 *branch = self.star_diagram(centre, rest, states, partners)?;
             }
         }
-        self.shop.node(cell as u32, branches)
+        self.builder.node(cell as u32, branches)
     }
 
     /// The states of `cell` that can lead to a valid placement, in the table of these turns.
@@ -211,8 +214,8 @@ impl Sweep<'_, '_, '_> {
         Fate { states, is_settled }
     }
 
-    fn decide_cells(&mut self, turns: Range<usize>, before: &Table) -> Result<(), GaveUp> {
-        let mut tables: Vec<Table> = Vec::with_capacity(turns.len());
+    fn decide_cells(&mut self, turns: Range<usize>, before: &Diagram) -> Result<(), GaveUp> {
+        let mut tables: Vec<Diagram> = Vec::with_capacity(turns.len());
         for end in turns.start + 1..turns.end {
             tables.push(self.add_cell(tables.last().unwrap_or(before), 0..end)?);
         }
@@ -221,7 +224,7 @@ impl Sweep<'_, '_, '_> {
     }
 
     /// Decides the last undecided cell, given the table of the cells before it.
-    fn decide(&mut self, before: &Table) {
+    fn decide(&mut self, before: &Diagram) {
         self.undecided -= 1;
         let cell = self.order.cells[self.undecided];
         let partners: Vec<usize> =
@@ -243,9 +246,9 @@ impl Sweep<'_, '_, '_> {
     }
 
     fn set_knight(&mut self, cell: usize, partners: &[usize], is_on: bool) {
-        let owing = |sweep: &Self| {
+        let owing = |frontier: &Self| {
             let cells = partners.iter().chain([&cell]);
-            cells.filter(|&&near| sweep.knights[near] && sweep.owed[near] > 0).count()
+            cells.filter(|&&near| frontier.knights[near] && frontier.owed[near] > 0).count()
         };
         self.owing -= owing(self);
         self.knights[cell] = is_on;
@@ -255,7 +258,7 @@ impl Sweep<'_, '_, '_> {
         self.owing += owing(self);
     }
 
-    fn value(&self, table: &Table) -> Option<i32> {
+    fn value(&self, table: &Diagram) -> Option<i32> {
         let state = |cell: usize| if self.knights[cell] { knight(self.owed[cell]) } else { EMPTY };
         table.value(state, self.owing)
     }

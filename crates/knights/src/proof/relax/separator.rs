@@ -1,12 +1,19 @@
-//! Where clusters overlap, and so must agree.
+//! Separators: the sets of cells on which clusters must agree, as in a join graph (Mateescu, Kask,
+//! Gogate and Dechter, 2010).
+//!
+//! Invariant: the knights on a separator's cells alone decide its state, the same on every side.
 
-use super::cluster::{Cluster, MOST_CELLS};
+use std::ops::Range;
+
+use super::cluster::{Cluster, holders};
 use crate::proof::meter::{GaveUp, Meter};
 
+/// [`Numbering`] has a slot for every way to place knights on so many cells: 8 MB.
+const MOST_CELLS: usize = 22;
 const PAIR_WORK: u64 = 200;
-const ENTRY_WORK: u64 = 28;
+const ENTRY_WORK: u64 = 20;
 
-/// Indexed by a state, with no check.
+/// Indexed by a state's number, with no check.
 pub(super) type ByState<T> = Box<[T; 1 << 16]>;
 
 pub(super) fn by_state<T: Clone + Default + std::fmt::Debug>() -> ByState<T> {
@@ -14,31 +21,41 @@ pub(super) fn by_state<T: Clone + Default + std::fmt::Debug>() -> ByState<T> {
 }
 
 /// Cells that several clusters share.
-pub(super) struct Overlap {
+pub(super) struct Separator {
     pub cells: Vec<usize>,
     pub clusters: Vec<usize>,
 }
 
-/// One cluster's view of an overlap.
+impl Separator {
+    /// Its sides among these clusters, counted from the first of them, if there are two or more.
+    pub fn within(&self, window: &Range<usize>) -> Option<Self> {
+        let inside = self.clusters.iter().filter(|cluster| window.contains(cluster));
+        let clusters: Vec<usize> = inside.map(|cluster| cluster - window.start).collect();
+        (clusters.len() > 1).then(|| Self { cells: self.cells.clone(), clusters })
+    }
+}
+
+/// One cluster's view of a separator.
 pub(super) struct Side {
     pub cluster: usize,
-    /// The state of the overlap in each entry of the cluster's table.
+    /// The number of the separator's state in each entry of the cluster's table.
     pub states: Vec<u16>,
 }
 
-/// Enough overlaps that any two clusters agree on all the cells they share, if need be through others.
-pub(super) fn find(
+/// For each cluster, those that it meets, itself too, and the bits of its cells where it does.
+pub(super) type Meetings = Vec<Vec<(usize, u32)>>;
+
+pub(super) fn meetings(
     clusters: &[Cluster],
-    clusters_of: &[Vec<usize>],
+    cells: usize,
     meter: &mut Meter<'_, '_>,
-) -> Result<Vec<Overlap>, GaveUp> {
-    // For each cluster, those that it meets, itself too, and the bits of the cells where it does.
-    let mut meetings: Vec<Vec<(usize, u32)>> = Vec::new();
-    let mut shared = vec![0; clusters.len()];
+) -> Result<Meetings, GaveUp> {
+    let holders = holders(clusters, cells);
+    let (mut meetings, mut shared) = (Vec::new(), vec![0; clusters.len()]);
     for cluster in clusters {
         let mut others = Vec::new();
         for (bit, &cell) in cluster.cells.iter().enumerate() {
-            for &other in &clusters_of[cell] {
+            for &other in &holders[cell] {
                 others.extend((shared[other] == 0).then_some(other));
                 shared[other] |= 1 << bit;
             }
@@ -49,12 +66,21 @@ pub(super) fn find(
             others.iter().map(|&other| (other, std::mem::take(&mut shared[other]))).collect(),
         );
     }
+    Ok(meetings)
+}
+
+/// Enough separators that any two clusters agree on the cells they share, if need be through others.
+pub(super) fn find(
+    clusters: &[Cluster],
+    meetings: &Meetings,
+    meter: &mut Meter<'_, '_>,
+) -> Result<Vec<Separator>, GaveUp> {
     let shared_cells = |a: usize, b| {
         let found = meetings[a].binary_search_by_key(&b, |meeting| meeting.0);
         found.map_or(0, |at| meetings[a][at].1.count_ones())
     };
 
-    let mut overlaps = Vec::new();
+    let mut separators = Vec::new();
     for (index, cluster) in clusters.iter().enumerate() {
         let later = meetings[index].iter().filter(|meeting| meeting.0 > index);
         let mut candidates: Vec<u32> = later.map(|meeting| meeting.1).collect();
@@ -76,14 +102,14 @@ pub(super) fn find(
                 };
                 let cells =
                     cluster.cells.iter().enumerate().filter(|(bit, _)| bits >> bit & 1 != 0);
-                overlaps.push(Overlap {
-                    cells: cells.map(|(_, &cell)| cell).collect(),
+                separators.push(Separator {
+                    cells: cells.map(|(_, &cell)| cell).take(MOST_CELLS).collect(),
                     clusters: groups.into_iter().filter_map(smallest).collect(),
                 });
             }
         }
     }
-    Ok(overlaps)
+    Ok(separators)
 }
 
 /// The connected components of `items`.
@@ -100,54 +126,48 @@ fn groups(mut items: Vec<usize>, are_joined: impl Fn(usize, usize) -> bool) -> V
     groups
 }
 
-/// Numbers the states of overlaps.
+/// Numbers the states of separators.
 pub(super) struct Numbering {
-    /// By the knights on the overlap. All zero between uses.
+    /// By the knights on the separator, one more than the state's number. All zero between uses.
     numbers: Vec<u16>,
 }
 
 impl Numbering {
-    pub fn new() -> Self {
-        Self { numbers: vec![0; 1 << MOST_CELLS] }
+    pub fn new(separators: &[Separator]) -> Self {
+        let widest = separators.iter().map(|separator| separator.cells.len()).max();
+        Self { numbers: vec![0; 1 << widest.unwrap_or(0)] }
     }
 
-    /// The sides of `overlap`, and its number of states. The knights on its cells alone decide an
-    /// entry's state. Those that the first cluster rules out all have state 0.
+    /// The sides of `separator`, and the knights of each state that some side has.
     pub fn sides(
         &mut self,
-        overlap: &Overlap,
+        separator: &Separator,
         clusters: &[Cluster],
         meter: &mut Meter<'_, '_>,
-    ) -> Result<(Vec<Side>, usize), GaveUp> {
-        let entries =
-            overlap.clusters.iter().map(|&index| clusters[index].entries.len() as u64 + 50);
-        meter.charge(ENTRY_WORK * entries.sum::<u64>())?;
+    ) -> Result<(Vec<Side>, Vec<u32>), GaveUp> {
         let (mut sides, mut numbered) = (Vec::new(), Vec::new());
-        for &index in &overlap.clusters {
-            let Cluster { cells, entries } = &clusters[index];
+        for &index in &separator.clusters {
+            let Cluster { cells, entries, .. } = &clusters[index];
+            meter.charge(ENTRY_WORK * (entries.len() as u64 + 50))?;
             let mut keys = vec![0u32; entries.len()];
-            for cell in &overlap.cells {
-                let bit = cells
-                    .iter()
-                    .position(|own| own == cell)
-                    .expect("the cluster holds the overlap");
-                keys.iter_mut()
-                    .zip(entries)
-                    .for_each(|(key, entry)| *key = *key << 1 | entry >> bit & 1);
-            }
-            if sides.is_empty() {
-                for &key in &keys {
-                    if self.numbers[key as usize] == 0 {
-                        numbered.push(key);
-                        self.numbers[key as usize] =
-                            numbered.len().try_into().expect("tables are small");
-                    }
+            for cell in separator.cells.iter().rev() {
+                let bit = cells.iter().position(|own| own == cell).expect("a side has every cell");
+                for (key, entry) in keys.iter_mut().zip(entries) {
+                    *key = *key << 1 | entry >> bit & 1;
                 }
             }
-            let states = keys.iter().map(|&key| self.numbers[key as usize]).collect();
+            let mut states = vec![0; keys.len()];
+            for (state, key) in states.iter_mut().zip(keys) {
+                let number = &mut self.numbers[key as usize];
+                if *number == 0 {
+                    numbered.push(key);
+                    *number = numbered.len().try_into().map_err(|_| GaveUp)?;
+                }
+                *state = *number - 1;
+            }
             sides.push(Side { cluster: index, states });
         }
         numbered.iter().for_each(|&key| self.numbers[key as usize] = 0);
-        Ok((sides, numbered.len() + 1))
+        Ok((sides, numbered))
     }
 }

@@ -1,43 +1,44 @@
-//! Message passing, which looks for good transfers. No error here can make a bound false.
+//! Message passing, which looks for good messages. No error here can make a bound false.
 //!
-//! Each entry weighs `2^(value / temperature)`, and the sides of each overlap are brought to agree
-//! on the weight of each state. As the temperature falls this nears the best transfers, whereas
-//! making the best values agree gets stuck. Most entries weigh next to nothing, so a round works on
-//! a short list of the others. Every operation rounds alike on every machine.
+//! This is block coordinate descent on the smoothed dual (Johnson, Malioutov and Willsky, 2007), with
+//! over-relaxation. Each entry weighs `2^(value / temperature)`, and the sides of each separator are
+//! brought to agree on the weight of each state. As the temperature falls this nears the best
+//! messages, whereas making the best values agree gets stuck. Most entries weigh next to nothing, so
+//! a descent works on a shortlist of the others. Every operation rounds alike on every machine.
 
-use super::dual::{Dual, WHOLE};
-use super::overlap::{ByState, by_state};
+use super::UNIT;
+use super::cluster::best;
+use super::dual::Dual;
+use super::separator::{ByState, by_state};
 use crate::proof::float::{exp2, log2};
 use crate::proof::meter::{GaveUp, Meter};
 
-/// An entry this many halvings lighter than the best of its cluster sits out the round.
-const DEPTH: f32 = 100.0;
-/// In one round. Larger gains would make entries heavy that are sitting out.
-const MOST_GAIN: f32 = 16.0;
-/// Weights begin a round far above the subnormal numbers, which are slow.
+/// An entry this many halvings lighter than the best of its cluster sits out the descent.
+const DEPTH: f32 = 80.0;
+/// In one descent. Larger gains would make entries heavy that are sitting out.
+const MOST_GAIN: f32 = 40.0;
+/// Weights begin a descent far above the subnormal numbers, which are slow.
 const LIGHTEST: f32 = -50.0;
 /// Sides need not agree on a state that has less of the weight than this.
 const NEGLIGIBLE: f32 = 1e-5;
 /// Going past agreement gets there sooner, but only a short step is safe to stretch.
 const OVERSHOOT: f32 = 1.6;
-const LONGEST_STEP: f32 = 4.0;
+const LONGEST_STEP: f32 = 6.0;
 
 const LINK_WORK: u64 = 7;
 const STATE_WORK: u64 = 16;
 const SIDE_WORK: u64 = 300;
-/// Clearing the tables by state, which is most of a round on a tiny piece.
-const ROUND_WORK: u64 = 300_000;
 
 /// The heavy entries of one cluster.
 pub(super) struct Shortlist {
-    entries: Vec<u16>,
-    weights: Vec<f32>,
+    pub entries: Vec<u16>,
+    pub weights: Vec<f32>,
 }
 
 impl Shortlist {
-    pub fn new(values: &[i64], best: i64, temperature: f32) -> Self {
-        let scale = temperature * WHOLE as f32;
-        let least = best - (DEPTH * scale) as i64;
+    pub fn new(values: &[i32], temperature: f32) -> Self {
+        let (best, scale) = (best(values), temperature * UNIT as f32);
+        let least = best.saturating_sub((DEPTH * scale) as i32);
         let (mut entries, mut len) = (vec![0; values.len()], 0);
         for (entry, &value) in values.iter().enumerate() {
             entries[len] = entry as u16;
@@ -50,10 +51,10 @@ impl Shortlist {
     }
 }
 
-/// A market, as far as heavy entries reach it.
-struct Stall {
+/// One separator's messages, as far as heavy entries reach them.
+struct Block {
     clusters: Vec<usize>,
-    /// The market's number for each state.
+    /// The separator's number for each state.
     states: Vec<u16>,
     /// The state of each heavy entry, side after side.
     links: Vec<u16>,
@@ -61,34 +62,49 @@ struct Stall {
     gains: Vec<f32>,
 }
 
-/// Passes over all overlaps at one temperature.
-pub(super) struct Round {
+/// Passes over all separators, on one set of shortlists.
+pub(super) struct Descent<'s> {
     shortlists: Vec<Shortlist>,
-    stalls: Vec<Stall>,
+    blocks: Vec<Block>,
+    /// [`MOST_GAIN`], in halvings of the present temperature.
+    most_gain: f32,
+    scratch: &'s mut Scratch,
+}
+
+/// Tables by state. They take longer to make than a small component takes to solve.
+pub(in crate::proof) struct Scratch {
     /// Neighbouring entries often share a state. Four sums keep them from waiting on each other.
     sums: ByState<[f32; 4]>,
     factors: ByState<f32>,
+    numbers: ByState<u16>,
+    pub(super) payments: ByState<i64>,
 }
 
-impl Round {
+impl Scratch {
+    pub fn new() -> Self {
+        Self { sums: by_state(), factors: by_state(), numbers: by_state(), payments: by_state() }
+    }
+}
+
+impl<'s> Descent<'s> {
     pub fn new(
         dual: &Dual,
         shortlists: Vec<Shortlist>,
+        scratch: &'s mut Scratch,
         meter: &mut Meter<'_, '_>,
     ) -> Result<Self, GaveUp> {
-        meter.charge(ROUND_WORK)?;
-        let (mut stalls, mut numbers) = (Vec::new(), by_state::<u16>());
-        for market in &dual.markets {
-            let clusters: Vec<usize> = market.sides.iter().map(|side| side.cluster).collect();
+        let (mut blocks, numbers) = (Vec::new(), &mut scratch.numbers);
+        for messages in &dual.messages {
+            let clusters: Vec<usize> = messages.sides.iter().map(|side| side.cluster).collect();
             let mut links =
                 Vec::with_capacity(clusters.iter().map(|&at| shortlists[at].entries.len()).sum());
-            for side in &market.sides {
+            for side in &messages.sides {
                 let entries = &shortlists[side.cluster].entries;
                 links.extend(entries.iter().map(|&entry| side.states[usize::from(entry)]));
             }
-            numbers[..market.states].fill(0);
+            numbers[..messages.states.len()].fill(0);
             links.iter().for_each(|&state| numbers[usize::from(state)] = 1);
-            let states: Vec<u16> = (0..market.states as u16)
+            let states: Vec<u16> = (0..messages.states.len() as u16)
                 .filter(|&state| numbers[usize::from(state)] != 0)
                 .collect();
             states
@@ -97,41 +113,41 @@ impl Round {
                 .for_each(|(&state, number)| numbers[usize::from(state)] = number);
             links.iter_mut().for_each(|state| *state = numbers[usize::from(*state)]);
             meter.charge(
-                2 * (LINK_WORK * (links.len() + market.states) as u64
+                2 * (LINK_WORK * (links.len() + messages.states.len()) as u64
                     + SIDE_WORK * clusters.len() as u64),
             )?;
-            stalls.push(Stall {
+            blocks.push(Block {
                 gains: vec![0.0; clusters.len() * states.len()],
                 clusters,
                 states,
                 links,
             });
         }
-        Ok(Self { shortlists, stalls, sums: by_state(), factors: by_state() })
+        Ok(Self { shortlists, blocks, most_gain: MOST_GAIN, scratch })
     }
 
-    /// Makes the sides of each overlap agree, one overlap after another.
+    /// Makes the sides of each separator agree, one separator after another.
     pub fn pass(&mut self, meter: &mut Meter<'_, '_>) -> Result<(), GaveUp> {
         let (mut logs, mut scales, mut means, mut paces) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        for Stall { clusters, states, links, gains } in &mut self.stalls {
+        for Block { clusters, states, links, gains } in &mut self.blocks {
             let states = states.len();
             logs.clear();
             scales.clear();
             let mut rest = &links[..];
             for &cluster in clusters.iter() {
                 let weights = &self.shortlists[cluster].weights;
-                add_up(weights, take(&mut rest, weights.len()), &mut self.sums, states);
-                let shares = &mut self.factors[..states];
+                add_up(weights, take(&mut rest, weights.len()), &mut self.scratch.sums, states);
+                let shares = &mut self.scratch.factors[..states];
                 shares
                     .iter_mut()
-                    .zip(&self.sums[..])
+                    .zip(&self.scratch.sums[..])
                     .for_each(|(share, [a, b, c, d])| *share = (a + c) + (b + d));
                 let scale = 1.0 / shares.iter().sum::<f32>();
                 logs.extend(shares.iter().map(|share| log2(share * scale + NEGLIGIBLE)));
                 scales.push(scale);
             }
-            aim(&logs, gains, states, &mut means, &mut paces);
+            aim(&logs, gains, self.most_gain, states, &mut means, &mut paces);
 
             let mut rest = &links[..];
             let rows = logs.chunks(states).zip(gains.chunks_mut(states));
@@ -141,14 +157,14 @@ impl Round {
                     .zip(&means)
                     .zip(&paces)
                     .map(|((log, mean), pace)| (mean - log) * pace);
-                for ((step, gain), factor) in steps.zip(gains).zip(&mut self.factors[..]) {
+                for ((step, gain), factor) in steps.zip(gains).zip(&mut self.scratch.factors[..]) {
                     *gain += step;
                     *factor = exp2(step) * scale;
                 }
                 let weights = &mut self.shortlists[cluster].weights;
                 let links = take(&mut rest, weights.len());
                 for (weight, &state) in weights.iter_mut().zip(links) {
-                    *weight *= self.factors[usize::from(state)];
+                    *weight *= self.scratch.factors[usize::from(state)];
                 }
             }
             let sides = clusters.len() as u64;
@@ -159,18 +175,35 @@ impl Round {
         Ok(())
     }
 
-    /// Adds the round's gains to the transfers.
-    pub fn settle(self, dual: &mut Dual, temperature: f32) {
-        let scale = temperature * WHOLE as f32;
-        for (market, stall) in dual.markets.iter_mut().zip(self.stalls) {
-            let rows = market.transfers.chunks_mut(market.states);
-            for (transfers, gains) in rows.zip(stall.gains.chunks(stall.states.len())) {
-                for (&state, gain) in stall.states.iter().zip(gains) {
-                    let transfer = &mut transfers[usize::from(state)];
-                    *transfer = transfer.saturating_add((gain * scale) as i32);
+    /// Divides the temperature by `ratio`, from 1 to 1.5, which raises each weight to that power.
+    pub fn cool(&mut self, ratio: f32, meter: &mut Meter<'_, '_>) -> Result<(), GaveUp> {
+        for Shortlist { weights, .. } in &mut self.shortlists {
+            meter.charge(LINK_WORK * weights.len() as u64)?;
+            for weight in weights {
+                *weight = weight.max(exp2(1.5 * LIGHTEST));
+                *weight *= exp2((ratio - 1.0) * log2(*weight));
+            }
+        }
+        self.most_gain *= ratio;
+        for block in &mut self.blocks {
+            block.gains.iter_mut().for_each(|gain| *gain *= ratio);
+        }
+        Ok(())
+    }
+
+    /// Adds the descent's gains to the amounts, and hands back the weights.
+    pub fn settle(self, dual: &mut Dual, temperature: f32) -> Vec<Shortlist> {
+        let scale = temperature * UNIT as f32;
+        for (messages, block) in dual.messages.iter_mut().zip(self.blocks) {
+            let rows = messages.amounts.chunks_mut(messages.states.len());
+            for (amounts, gains) in rows.zip(block.gains.chunks(block.states.len())) {
+                for (&state, gain) in block.states.iter().zip(gains) {
+                    let amount = &mut amounts[usize::from(state)];
+                    *amount = amount.saturating_add((gain * scale) as i32);
                 }
             }
         }
+        self.shortlists
     }
 }
 
@@ -190,8 +223,16 @@ fn add_up(weights: &[f32], links: &[u16], sums: &mut ByState<[f32; 4]>, states: 
     }
 }
 
-/// For each state, the mean of the sides' `logs`, and how much of the way there they should go.
-fn aim(logs: &[f32], gains: &[f32], states: usize, means: &mut Vec<f32>, paces: &mut Vec<f32>) {
+/// For each state, the mean of the sides' `logs`, and how much of the way there they should go
+/// so that no gain passes `most`.
+fn aim(
+    logs: &[f32],
+    gains: &[f32],
+    most: f32,
+    states: usize,
+    means: &mut Vec<f32>,
+    paces: &mut Vec<f32>,
+) {
     for row in [&mut *means, &mut *paces] {
         row.clear();
         row.resize(states, 0.0);
@@ -211,7 +252,7 @@ fn aim(logs: &[f32], gains: &[f32], states: usize, means: &mut Vec<f32>, paces: 
     for (logs, gains) in logs.chunks(states).zip(gains.chunks(states)) {
         for (((pace, mean), log), gain) in paces.iter_mut().zip(&*means).zip(logs).zip(gains) {
             let gap = mean - log;
-            *pace = pace.min(((MOST_GAIN.copysign(gap) - gain) / gap).max(0.0));
+            *pace = pace.min(((most.copysign(gap) - gain) / gap).max(0.0));
         }
     }
 }

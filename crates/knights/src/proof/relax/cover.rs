@@ -1,0 +1,105 @@
+//! The first clusters of a relaxation: a greedy set cover of the [motifs](super::motifs).
+//!
+//! Invariant: every cell is in some cluster, and its shares add up to a whole knight or more.
+
+use super::UNIT;
+use super::cluster::{Cluster, ENTRY_WORK, holders};
+use crate::proof::graph::Graph;
+use crate::proof::meter::{GaveUp, Meter};
+
+const MOTIF_WORK: u64 = 200;
+
+/// One cluster of all the cells, which is exact, if its table is this small.
+pub(super) fn whole(
+    graph: &Graph,
+    most_entries: usize,
+    meter: &mut Meter<'_, '_>,
+) -> Result<Option<Vec<Cluster>>, GaveUp> {
+    let mut cluster = Cluster::empty();
+    let fits = (0..graph.len()).all(|cell| cluster.try_add(cell, graph, most_entries));
+    meter.charge(ENTRY_WORK * cluster.tried as u64)?;
+    let mut clusters = vec![cluster];
+    fits.then(|| share_out(&mut clusters, graph, meter).map(|()| clusters)).transpose()
+}
+
+/// Covers the motifs with few clusters. Each begins as a motif that none holds yet, and takes the
+/// cell that does most to complete other such motifs, for as long as its table stays small.
+pub(super) fn cover(
+    graph: &Graph,
+    motifs: &[Vec<usize>],
+    most_entries: usize,
+    meter: &mut Meter<'_, '_>,
+) -> Result<Vec<Cluster>, GaveUp> {
+    let mut motifs_of = vec![Vec::new(); graph.len()];
+    for (index, motif) in motifs.iter().enumerate() {
+        motif.iter().for_each(|&cell| motifs_of[cell].push(index));
+    }
+    // A motif pulls at its cells, five times as hard for each that the cluster has gained. The
+    // largest motif, a hypercube, has 16.
+    let pull = |missing: usize| 5u64.pow(16 - missing as u32);
+    let mut pulls = vec![0; graph.len()];
+    let mut missing: Vec<usize> = motifs.iter().map(Vec::len).collect();
+    let mut is_held = vec![false; motifs.len()];
+    let mut clusters = Vec::new();
+    for first in 0..motifs.len() {
+        if std::mem::replace(&mut is_held[first], true) {
+            continue;
+        }
+        let mut cluster = Cluster::empty();
+        let (mut pulled, mut begun) = (Vec::new(), Vec::new());
+        loop {
+            let outside = pulled.iter().filter(|cell| !cluster.cells.contains(cell));
+            let strongest = || outside.max_by_key(|&&cell| pulls[cell]);
+            let Some(&cell) = motifs[first].get(cluster.cells.len()).or_else(strongest) else {
+                break;
+            };
+            meter.charge(
+                ENTRY_WORK * cluster.entries.len() as u64
+                    + MOTIF_WORK * (motifs_of[cell].len() + 30) as u64,
+            )?;
+            if !cluster.try_add(cell, graph, most_entries) {
+                break;
+            }
+            motifs_of[cell].retain(|&index| !is_held[index]);
+            for &index in &motifs_of[cell] {
+                let is_new = missing[index] == motifs[index].len();
+                let before = if is_new { 0 } else { pull(missing[index]) };
+                begun.extend(is_new.then_some(index));
+                missing[index] -= 1;
+                is_held[index] = missing[index] == 0;
+                let more = pull(missing[index]) - before;
+                for &other in &motifs[index] {
+                    pulled.extend((pulls[other] == 0).then_some(other));
+                    pulls[other] += more;
+                }
+            }
+        }
+        pulled.into_iter().for_each(|cell| pulls[cell] = 0);
+        begun.into_iter().for_each(|index| missing[index] = motifs[index].len());
+        clusters.push(cluster);
+    }
+    // Clusters that overlap are worked on together, so they should be near in memory.
+    clusters.sort_by_key(|cluster| cluster.cells.iter().sum::<usize>() / cluster.cells.len());
+    share_out(&mut clusters, graph, meter)?;
+    Ok(clusters)
+}
+
+/// Splits each knight's worth evenly among the clusters that hold its cell.
+fn share_out(
+    clusters: &mut [Cluster],
+    graph: &Graph,
+    meter: &mut Meter<'_, '_>,
+) -> Result<(), GaveUp> {
+    let holders = holders(clusters, graph.len());
+    assert!(holders.iter().all(|holders| !holders.is_empty()), "every knight is counted");
+    for Cluster { cells, shares, entries, values, .. } in clusters {
+        meter.charge((cells.len() * entries.len()) as u64)?;
+        for (bit, (&cell, share)) in cells.iter().zip(shares).enumerate() {
+            *share = (UNIT as usize).div_ceil(holders[cell].len()) as i32;
+            for (value, entry) in values.iter_mut().zip(&*entries) {
+                *value += if entry >> bit & 1 != 0 { *share } else { 0 };
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,158 @@
+//! The evidence for one component's bound, in the terms of a certificate.
+//!
+//! Invariant: it holds the clusters as they were at some moment, and the sum of all messages until
+//! then. So the checker finds the very values that the relaxation had.
+
+use std::collections::BTreeMap;
+
+use bivalent_rules::knights::certificate::{Component, MAX_BYTES, MAX_STEPS, Message, Share};
+
+use super::cluster::Cluster;
+use super::dual::Messages;
+use crate::proof::graph::Graph;
+
+/// For each state of each message.
+pub(super) const STATE_WORK: u64 = 200;
+
+/// What a certificate may still take.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Room {
+    pub bytes: usize,
+    /// The checker's.
+    pub steps: u64,
+}
+
+impl Room {
+    /// A twentieth is spare, so that the file can be read even when saved again with CRLF.
+    pub const ALL: Self = Self { bytes: MAX_BYTES / 20 * 19, steps: MAX_STEPS };
+}
+
+/// The cluster that pays, the one that is paid, and the separator's cells.
+type Route = (u32, u32, Vec<u32>);
+
+pub(in crate::proof) struct Evidence {
+    room: Room,
+    used: Room,
+    bound: usize,
+    clusters: Vec<Vec<Share>>,
+    messages: BTreeMap<Route, Vec<(u64, i32)>>,
+    message_bytes: usize,
+    /// For each cluster, the messages that it pays or is paid.
+    degrees: Vec<u64>,
+    /// Some messages did not fit, so no later ones can be added.
+    pub is_full: bool,
+}
+
+impl Evidence {
+    pub fn new(room: Room) -> Self {
+        Self {
+            room,
+            used: Room { bytes: 0, steps: 0 },
+            bound: 0,
+            clusters: Vec::new(),
+            messages: BTreeMap::new(),
+            message_bytes: 0,
+            degrees: Vec::new(),
+            is_full: false,
+        }
+    }
+
+    /// Adds the messages among the clusters from `first` on, which bring the bound to `bound`.
+    pub(super) fn record(
+        &mut self,
+        graph: &Graph,
+        clusters: &[Cluster],
+        (first, messages): (usize, &[Messages]),
+        bound: usize,
+    ) {
+        self.is_full = self.is_full || self.try_record(graph, clusters, first, messages).is_none();
+        if !self.is_full {
+            self.bound = bound;
+        }
+    }
+
+    /// Changes nothing unless all of it fits.
+    fn try_record(
+        &mut self,
+        graph: &Graph,
+        clusters: &[Cluster],
+        first: usize,
+        messages: &[Messages],
+    ) -> Option<()> {
+        let (mut sums, mut message_bytes) = (BTreeMap::new(), self.message_bytes);
+        let mut degrees = self.degrees.clone();
+        degrees.resize(clusters.len(), 0);
+        for Messages { cells, states, sides, amounts } in messages {
+            let cells: Vec<u32> = cells.iter().map(|&cell| graph.index_on_board(cell)).collect();
+            let from = first + sides[sides.len() - 1].cluster;
+            for (side, amounts) in sides.iter().zip(amounts.chunks(states.len())) {
+                let to = first + side.cluster;
+                let route = (from as u32, to as u32, cells.clone());
+                let earlier = sums.get(&route).or(self.messages.get(&route));
+                match earlier {
+                    Some(earlier) => message_bytes -= bytes_of_message(&route, earlier),
+                    None => [from, to].into_iter().for_each(|end| degrees[end] += 1),
+                }
+                let new = states.iter().map(|&state| u64::from(state)).zip(amounts.iter().copied());
+                let sum = added(earlier.into_iter().flatten().copied().chain(new))?;
+                message_bytes += bytes_of_message(&route, &sum);
+                sums.insert(route, sum);
+            }
+        }
+        let shares = |cluster: &Cluster| -> Vec<Share> {
+            let shares = cluster.cells.iter().zip(&cluster.shares);
+            shares
+                .map(|(&cell, &worth)| Share { cell: graph.index_on_board(cell), worth })
+                .collect()
+        };
+        let listed: Vec<Vec<Share>> = clusters.iter().map(shares).collect();
+        let share_bytes =
+            listed.iter().flatten().map(|share| width(share.cell) + width(share.worth));
+        let steps = clusters
+            .iter()
+            .zip(&degrees)
+            .map(|(cluster, degree)| cluster.tried as u64 + cluster.entries.len() as u64 * degree);
+        let line_bytes = "component 4000000\n".len() + "cluster\n".len() * clusters.len();
+        let bytes = line_bytes + share_bytes.sum::<usize>() + message_bytes;
+        let used = Room { bytes, steps: steps.sum() };
+        (used.bytes <= self.room.bytes && used.steps <= self.room.steps).then(|| {
+            self.messages.append(&mut sums);
+            (self.used, self.clusters) = (used, listed);
+            (self.message_bytes, self.degrees) = (message_bytes, degrees);
+        })
+    }
+
+    /// The certificate's component, if anything was recorded, and the room that it leaves.
+    pub fn finish(self) -> (Option<Component>, Room) {
+        let Self { room, used, bound, clusters, messages, .. } = self;
+        let messages = messages.into_iter().filter(|(_, amounts)| !amounts.is_empty());
+        let messages =
+            messages.map(|((from, to, cells), amounts)| Message { from, to, cells, amounts });
+        let component = Component { bound, clusters, messages: messages.collect() };
+        let left = Room { bytes: room.bytes - used.bytes, steps: room.steps - used.steps };
+        (Some(component).filter(|component| !component.clusters.is_empty()), left)
+    }
+}
+
+/// The amounts of equal states added up, in rising order and without zeros, unless one overflows.
+fn added(amounts: impl Iterator<Item = (u64, i32)>) -> Option<Vec<(u64, i32)>> {
+    let mut amounts: Vec<_> = amounts.filter(|&(_, amount)| amount != 0).collect();
+    amounts.sort_unstable_by_key(|&(state, _)| state);
+    let sum = |equal: &[(u64, i32)]| {
+        let sum = equal.iter().try_fold(0i32, |sum, &(_, amount)| sum.checked_add(amount))?;
+        Some((equal[0].0, sum))
+    };
+    amounts.chunk_by(|a, b| a.0 == b.0).map(sum).collect()
+}
+
+fn bytes_of_message((from, to, cells): &Route, amounts: &[(u64, i32)]) -> usize {
+    let amounts = amounts.iter().map(|&(state, amount)| width(state as i64) + width(amount));
+    let numbers = [from, to].into_iter().chain(cells).map(|&number| width(number));
+    "message\n".len() + numbers.chain(amounts).sum::<usize>()
+}
+
+/// The characters of a number, with the space or colon before it.
+fn width(number: impl Into<i64>) -> usize {
+    let number = number.into();
+    2 + usize::from(number < 0) + number.unsigned_abs().checked_ilog10().unwrap_or(0) as usize
+}

@@ -1,0 +1,204 @@
+//! Cluster pursuit (after Sontag, Meltzer, Globerson, Jaakkola and Weiss, 2008): clusters grow where
+//! that cuts off the relaxation's present solution. No error here can make a bound false.
+//!
+//! The weights of a cluster's entries are its *belief*. Take an entry that a cluster believes in,
+//! and a cell outside it. One neighbour may believe that this entry goes only with a knight on the
+//! cell, and another that it goes only with none. That is a *conflict*: no placement does both, but
+//! the relaxation cannot see it until the cluster holds the cell.
+
+use super::cluster::{Cluster, ENTRY_WORK, MOST_CELLS};
+use super::passing::Shortlist;
+use super::separator::Meetings;
+use crate::proof::float::{exp2, log2};
+use crate::proof::graph::Graph;
+use crate::proof::meter::{GaveUp, Meter};
+
+/// A belief is kept as this many entries, drawn by weight.
+const DRAWS: usize = 128;
+/// Of which this many are tried against the neighbours.
+const PROBES: usize = 16;
+const CELL_WORK: u64 = 12;
+const DRAW_WORK: u64 = 10;
+/// A neighbour is half sure of what this many of its draws agree on.
+const DOUBT: f32 = 2.0;
+/// What a cell that only follows from a cluster's entries scores, beside a conflict.
+const FORCED: f32 = 0.045;
+/// The most cells that a cluster takes at once.
+const MOST_PICKS: usize = 4;
+/// Each further cell makes the table larger, and may mend the same conflict.
+const RANK_DISCOUNT: f32 = 0.5;
+/// How much the gap around a cluster counts beside its conflicts, as a power.
+const GAP_POWER: f32 = 0.3;
+const COST_POWER: f32 = 1.0;
+
+/// A sample of one cluster's belief.
+#[derive(Default)]
+pub(super) struct Belief {
+    /// For each cell, the draws with a knight on it.
+    knights: Vec<u128>,
+    /// Distinct entries, each with the number of probes that drew it.
+    probes: Vec<(u32, f32)>,
+}
+
+impl Belief {
+    /// Draws at even steps of the total weight: systematic sampling, which needs no random numbers.
+    pub fn new(
+        cluster: &Cluster,
+        shortlist: &Shortlist,
+        meter: &mut Meter<'_, '_>,
+    ) -> Result<Self, GaveUp> {
+        meter.charge(DRAW_WORK * (shortlist.entries.len() + DRAWS * cluster.cells.len()) as u64)?;
+        let step = shortlist.weights.iter().sum::<f32>() / DRAWS as f32;
+        let mut belief = Self { knights: vec![0; cluster.cells.len()], probes: Vec::new() };
+        let (mut at, mut passed) = (0, shortlist.weights[0]);
+        for draw in 0..DRAWS {
+            while passed < (draw as f32 + 0.5) * step && at + 1 < shortlist.weights.len() {
+                at += 1;
+                passed += shortlist.weights[at];
+            }
+            let entry = cluster.entries[usize::from(shortlist.entries[at])];
+            for (bit, knights) in belief.knights.iter_mut().enumerate() {
+                *knights |= u128::from(entry >> bit & 1) << draw;
+            }
+            if draw % (DRAWS / PROBES) == DRAWS / PROBES / 2 {
+                match belief.probes.last_mut() {
+                    Some((last, count)) if *last == entry => *count += 1.0,
+                    _ => belief.probes.push((entry, 1.0)),
+                }
+            }
+        }
+        Ok(belief)
+    }
+}
+
+/// Every cell that some cluster should take, the most gain for the fewest new entries first.
+/// `knights` is the best placement known.
+pub(super) fn picks(
+    graph: &Graph,
+    clusters: &[Cluster],
+    beliefs: &[Belief],
+    meetings: &Meetings,
+    knights: &[bool],
+    meter: &mut Meter<'_, '_>,
+) -> Result<Vec<Pick>, GaveUp> {
+    let mut gaps = vec![1.0; graph.len()];
+    for cluster in clusters {
+        meter.charge(cluster.entries.len() as u64)?;
+        let gap = cluster.gap(knights) as f32 / cluster.cells.len() as f32;
+        cluster.cells.iter().for_each(|&cell| gaps[cell] += gap);
+    }
+    let mut picks = Vec::new();
+    let candidates = candidates(clusters, beliefs, meetings, graph.len(), meter)?;
+    for (index, (Cluster { cells, entries, .. }, scores)) in
+        clusters.iter().zip(candidates).enumerate()
+    {
+        let gap = cells.iter().map(|&cell| gaps[cell]).sum::<f32>() / cells.len() as f32;
+        let mut weight = exp2(GAP_POWER * log2(gap) - COST_POWER * log2(entries.len() as f32));
+        for (cell, score) in scores {
+            picks.push(Pick { cluster: index, cell, priority: score * weight });
+            weight *= RANK_DISCOUNT;
+        }
+    }
+    picks.sort_by(|a, b| b.priority.total_cmp(&a.priority));
+    Ok(picks)
+}
+
+pub(super) struct Pick {
+    cluster: usize,
+    cell: usize,
+    priority: f32,
+}
+
+/// Takes picks until the tables have `room` more entries. It returns how many they gained.
+pub(super) fn grow(
+    graph: &Graph,
+    clusters: &mut [Cluster],
+    picks: &[Pick],
+    room: usize,
+    most_entries: usize,
+    meter: &mut Meter<'_, '_>,
+) -> Result<usize, GaveUp> {
+    let mut gained = 0;
+    for pick in picks {
+        if gained >= room {
+            break;
+        }
+        let cluster = &mut clusters[pick.cluster];
+        let before = cluster.entries.len();
+        meter.charge(ENTRY_WORK * before as u64)?;
+        cluster.try_add(pick.cell, graph, most_entries);
+        gained += cluster.entries.len().saturating_sub(before);
+    }
+    Ok(gained)
+}
+
+/// For each probe, how sure some neighbour is of no knight on a cell, and of a knight: 0 to 1.
+type Verdicts = [[f32; 2]; PROBES];
+
+/// For each cluster, the few cells that it would do best to take, best first, each with a score.
+fn candidates(
+    clusters: &[Cluster],
+    beliefs: &[Belief],
+    meetings: &Meetings,
+    cells: usize,
+    meter: &mut Meter<'_, '_>,
+) -> Result<Vec<Vec<(usize, f32)>>, GaveUp> {
+    let mut slots = vec![usize::MAX; cells];
+    let mut all = Vec::new();
+    for ((cluster, belief), meetings) in clusters.iter().zip(beliefs).zip(meetings) {
+        // A cluster that is sure of one entry agrees with all its neighbours.
+        if belief.probes.len() <= 1 || cluster.cells.len() == MOST_CELLS {
+            all.push(Vec::new());
+            continue;
+        }
+        let mut outside: Vec<(usize, Verdicts)> = Vec::new();
+        cluster.cells.iter().enumerate().for_each(|(bit, &cell)| slots[cell] = bit);
+        for &(other, _) in meetings.iter().filter(|meeting| meeting.1.count_ones() >= 2) {
+            let theirs = clusters[other].cells.iter().zip(&beliefs[other].knights);
+            meter.charge(CELL_WORK * (theirs.len() * belief.probes.len()) as u64)?;
+            // For each probe, the neighbour's draws that agree with it on the cells of both.
+            let mut matches = [u128::MAX; PROBES];
+            for (&cell, &knights) in theirs.clone().filter(|(cell, _)| slots[**cell] < MOST_CELLS) {
+                for (matches, (entry, _)) in matches.iter_mut().zip(&belief.probes) {
+                    *matches &= if entry >> slots[cell] & 1 != 0 { knights } else { !knights };
+                }
+            }
+            let matches = &matches[..belief.probes.len()];
+            let mut sureness = [0.0; PROBES];
+            for (sureness, draws) in sureness.iter_mut().zip(matches) {
+                let draws = draws.count_ones() as f32;
+                *sureness = draws / (draws + DOUBT);
+            }
+            for (&cell, &knights) in theirs {
+                if slots[cell] == usize::MAX {
+                    slots[cell] = MOST_CELLS + outside.len();
+                    outside.push((cell, Verdicts::default()));
+                }
+                let Some(slot) = slots[cell].checked_sub(MOST_CELLS) else { continue };
+                for (([off, on], draws), sure) in
+                    outside[slot].1.iter_mut().zip(matches).zip(sureness)
+                {
+                    *off = off.max(if draws & knights == 0 { sure } else { 0.0 });
+                    *on = on.max(if draws & !knights == 0 { sure } else { 0.0 });
+                }
+            }
+        }
+        cluster.cells.iter().for_each(|&cell| slots[cell] = usize::MAX);
+        let mut scores = Vec::new();
+        for (cell, verdicts) in outside {
+            slots[cell] = usize::MAX;
+            let total = |term: fn(f32, f32) -> f32| -> f32 {
+                let probes = verdicts.iter().zip(&belief.probes);
+                probes.map(|(&[off, on], (_, count))| term(off, on) * count).sum()
+            };
+            // A cell that follows from the cluster's entries may lead to a conflict one cell on.
+            let follows = total(|off, _| off).min(total(|_, on| on));
+            scores.push((cell, total(|off, on| off * on) + FORCED * follows));
+        }
+        scores.sort_by(|a, b| b.1.total_cmp(&a.1));
+        scores.truncate(MOST_PICKS);
+        scores.retain(|score| score.1 > 0.0);
+        all.push(scores);
+    }
+    Ok(all)
+}

@@ -1,0 +1,144 @@
+//! Shares a budget among the components for their [relaxations](super::relax), and gathers the
+//! certificate.
+
+use std::cell::Cell;
+
+use bivalent_rules::Grid;
+use bivalent_rules::knights::Board;
+use bivalent_rules::knights::certificate::Certificate;
+
+use super::components::Component;
+use super::graph::Graph;
+use super::meter::Meter;
+use super::relax::{Evidence, Relaxation, Resolution, Scratch, UNIT};
+use super::{Proof, Pulse};
+use crate::budget::Budget;
+use crate::reduce::reduce;
+
+/// Recording a last stage cannot be interrupted, and takes about the rest.
+const SHARE_WHEN_CERTIFYING: f64 = 0.96;
+
+/// Why a component got no relaxation.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Lack {
+    Time,
+    Memory,
+}
+
+/// What [`Proof::tighten`] leaves beside tighter bounds.
+#[derive(Default)]
+pub(crate) struct Findings {
+    pub certificate: Option<Certificate>,
+    /// What could not be done, and why.
+    pub notes: Vec<String>,
+}
+
+/// [`Proof::tighten`], as a value: a program that never names it does not link it.
+pub(crate) type Tighten =
+    fn(&mut Proof, &Board, Option<&Grid<bool>>, bool, &mut Budget<'_>, &mut Pulse<'_>) -> Findings;
+
+impl Proof {
+    /// Spends the budget on the bounds of the unsolved components, on which `best` is valid. With
+    /// `certify`, the solved ones get a relaxation too: the dynamic programme leaves no evidence.
+    pub fn tighten(
+        &mut self,
+        board: &Board,
+        best: Option<&Grid<bool>>,
+        certify: bool,
+        budget: &mut Budget<'_>,
+        pulse: &mut Pulse<'_>,
+    ) -> Findings {
+        if !certify && self.knights(best) == self.bound() {
+            return Findings::default();
+        }
+        // Solved components are closed in `self.needs`.
+        let needs = if certify { reduce(board) } else { self.needs.clone() };
+        let best = self.complete(best);
+        let solved = if certify { &self.solved[..] } else { &[] };
+        let jobs = solved.iter().map(|own| (None, own));
+        let jobs = jobs.chain(self.unsolved.iter().enumerate().map(|(at, own)| (Some(at), own)));
+        let mut jobs: Vec<(Option<usize>, Component)> =
+            jobs.map(|(at, own)| (at, own.clone())).collect();
+        // Small ones end early, and leave their time to the large.
+        jobs.sort_by_key(|(_, component)| component.len());
+        let mut cells_left: usize = jobs.iter().map(|(_, component)| component.len()).sum();
+
+        let mut numbers = Grid::from_values(needs.width(), vec![0; needs.values().len()]);
+        let (mut scratch, mut room) = (Scratch::new(), self.limits.certificate);
+        let (mut certified, mut certified_bound) = (Vec::new(), cells_left);
+        let (mut skipped, mut is_full) = (Vec::new(), false);
+        for (index, component) in jobs {
+            let share = component.len() as f64 / cells_left as f64;
+            let share = if certify { share * SHARE_WHEN_CERTIFYING } else { share };
+            cells_left -= component.len();
+            let knights = self.members.of(&component).filter(|&cell| best[cell]).count();
+            // A certificate starts from a knight on every cell, as it knows no counting.
+            let bound = Cell::new(if certify { component.len() } else { component.bound });
+            if bound.get() == knights || (is_full && index.is_none()) {
+                continue;
+            }
+            let work = if budget.is_over() { 0.0 } else { budget.work_left() as f64 * share };
+            let resolution = match Resolution::new(&component, work as u64, &self.limits) {
+                Ok(resolution) => resolution,
+                Err(lack) => {
+                    skipped.push((lack, component.len()));
+                    continue;
+                }
+            };
+            let graph = Graph::new(self.members.of(&component).collect(), &needs, &mut numbers);
+            let mut evidence = certify.then(|| Evidence::new(room));
+            let mut relaxation = Relaxation {
+                graph: &graph,
+                knights: &Vec::from_iter((0..graph.len()).map(|cell| best[graph.on_board(cell)])),
+                limits: &self.limits,
+                bound: &bound,
+                evidence: evidence.as_mut(),
+                scratch: &mut scratch,
+            };
+            let gain = || index.map_or(0, |_| component.bound.saturating_sub(bound.get()));
+            // However the run ends, each bound that it reached holds.
+            let _ = budget.share(share, |budget| {
+                let mut pulse = |budget: &Budget<'_>| pulse(budget, self, self.bound() - gain());
+                relaxation.tighten(resolution, &mut Meter::new(budget, &mut pulse))
+            });
+            if let Some(index) = index {
+                self.unsolved[index].bound -= gain();
+                self.unsolved_bound -= gain();
+            }
+            if let Some(evidence) = evidence {
+                is_full |= evidence.is_full;
+                let (claim, left) = evidence.finish();
+                if let Some(claim) = claim.filter(|claim| claim.bound < component.len()) {
+                    certified_bound -= component.len() - claim.bound;
+                    certified.push(claim);
+                    room = left;
+                }
+            }
+        }
+
+        let mut notes = Vec::from_iter(notes_on(&skipped, &self.limits));
+        if certify && certified_bound > self.bound() {
+            let why = match is_full {
+                true => "more evidence would pass the limits on a certificate's size",
+                false => "there was no time or memory for more evidence",
+            };
+            let bound = self.bound();
+            notes.push(format!("The certificate shows {certified_bound}, not {bound}: {why}."));
+        }
+        let certificate = || Certificate::new(board, UNIT as i32, certified, certified_bound);
+        Findings { certificate: certify.then(certificate), notes }
+    }
+}
+
+/// One note for each reason. `skipped` has the cells of each component that got no relaxation.
+fn notes_on(skipped: &[(Lack, usize)], limits: &super::Limits) -> impl Iterator<Item = String> {
+    let most_cells = Resolution::most_cells(limits);
+    [Lack::Time, Lack::Memory].into_iter().filter_map(move |lack| {
+        let cells: usize = skipped.iter().filter(|own| own.0 == lack).map(|own| own.1).sum();
+        let why = match lack {
+            Lack::Time => "they need more time".to_owned(),
+            Lack::Memory => format!("more than {most_cells} connected cells do not fit in memory"),
+        };
+        (cells > 0).then(|| format!("No bound by clusters was tried on {cells} cells: {why}."))
+    })
+}
