@@ -95,7 +95,20 @@ pub use bivalent_knights::SolveError;
 /// ```
 pub use bivalent_knights::Backend;
 
+/// Checks the evidence for a bound. It shares no code with the solver.
+///
+/// ```
+/// use bivalent::knights::{Certificate, Options, generate, solve, verify};
+///
+/// let board = generate(1)?.board;
+/// let text = solve(&board, Options::new().certify(true))?.certificate.unwrap().to_string();
+/// assert_eq!(verify(&board, &text.parse::<Certificate>()?), Ok(15));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub use bivalent_rules::knights::certificate::verify;
+
 pub use bivalent_knights::MAX_THREADS;
+pub use bivalent_rules::knights::certificate::{Certificate, Refutation};
 pub use bivalent_rules::knights::{
     Board, Fault, GenerateError, Generated, MAX_SIDE, Placement, Recipe, Rejection, check, generate,
 };

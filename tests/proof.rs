@@ -35,7 +35,7 @@ fn a_proved_board_returns_at_once_with_the_optimum_that_cp_sat_proves() {
 
 #[test]
 fn prove_lowers_the_bound_but_not_below_the_record_and_repeats() {
-    let (record, cp_sat_bound) = (301, 406);
+    let (record, cp_sat_bound) = (303, 406);
     let plain = solved("--seed 100 --effort 10");
     let [first, second] = [(); 2].map(|()| solved("--seed 100 --effort 1500 --prove"));
     let bound = first["bound"].as_u64().unwrap();
@@ -48,9 +48,12 @@ fn prove_lowers_the_bound_but_not_below_the_record_and_repeats() {
 
 #[test]
 fn the_default_bound_of_an_open_board_is_near_four_sevenths() {
-    let bound = solve(&board(1, 140, 140, 0.0), Options::new().effort(0)).unwrap().bound;
-    // Four sevenths are 11,200. Cells near an edge attack less, and add the rest.
-    assert!((11_200..=11_514).contains(&bound), "{bound}");
+    let bound = |height, width| {
+        solve(&board(1, height, width, 0.0), Options::new().effort(0)).unwrap().bound as i64
+    };
+    // Every corner and every length of edge cancels in this sum, which leaves 70 x 70 inner cells.
+    let inner = bound(140, 140) - bound(140, 70) - bound(70, 140) + bound(70, 70);
+    assert!((inner - 70 * 70 * 4 / 7).abs() <= 1, "{inner}");
 }
 
 #[test]
@@ -83,6 +86,41 @@ fn a_stop_at_any_moment_keeps_the_start_and_a_true_bound() {
         let solution = solve(&board, options).unwrap();
         assert!(start.knights <= solution.knights && optimum <= solution.bound);
     }
+}
+
+#[test]
+fn small_boards_are_proved_by_default() {
+    for (side, optimum) in [(7, 24), (8, 32)] {
+        let solution = solve(&board(1, side, side, 0.0), Options::new().effort(40_000)).unwrap();
+        assert_eq!((solution.knights, solution.bound), (optimum, optimum));
+    }
+}
+
+#[test]
+fn prove_searches_as_well_as_a_plain_solve_of_half_the_effort() {
+    let board = generate(4).unwrap().board;
+    let plain = solve(&board, Options::new().effort(100)).unwrap().knights;
+    let proving = solve(&board, Options::new().effort(200).prove(true)).unwrap().knights;
+    // The two searches differ by the rounding of their budgets.
+    assert!(proving >= plain - plain / 200, "{proving} against {plain}");
+}
+
+#[test]
+fn prove_says_why_it_does_nothing() {
+    let words = "knights solve --seed 3 --effort 20 --prove".split(' ');
+    let output = cargo_bin_cmd!("bivalent").args(words).unwrap();
+    assert!(String::from_utf8(output.stderr).unwrap().contains("they need more time"));
+}
+
+#[test]
+fn a_start_may_be_the_json_of_a_solve_whose_bound_is_not_trusted() {
+    let mut first = solved("--seed 4 --effort 30");
+    first["bound"] = first["knights"].clone();
+    first["optimal"] = true.into();
+    let again = knights("solve --json --seed 4 --effort 0 --start -", &format!("{first:#}"));
+    let again: Value = serde_json::from_str(&again).unwrap();
+    assert_eq!(again["asked"]["start"], first["placement"]);
+    assert!(again["knights"].as_u64() >= first["knights"].as_u64() && again["optimal"] == false);
 }
 
 #[test]

@@ -10,7 +10,7 @@ class Verdict:
 
     status: Literal["accepted", "wrong_answer", "bad_format"]
     score: int
-    """Knights: their number, or -1. Trees: 1 or 0."""
+    """Knights: their number, or a certificate's bound, or -1. Trees: 1 or 0."""
     reason: str | None
     """Why the answer is not accepted. Rows and columns in it count from 1."""
 

@@ -12,10 +12,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from . import _native
-from ._text import Grid, encode_grid, encode_optional_grid
+from ._text import Grid, Text, encode, encode_grid, encode_optional_grid
 from ._verdict import Verdict
 
-__all__ = ["Board", "KnightsAndPawns", "Solution", "check", "generate", "solve"]
+__all__ = ["Board", "KnightsAndPawns", "Solution", "check", "generate", "solve", "verify"]
 
 
 class Board(list[str]):
@@ -45,6 +45,12 @@ class Solution:
     backend: str
     threads: int
     rng: int
+    trace: list[tuple[float, int]] = field(default_factory=list, repr=False, compare=False)
+    """How the best valid score rose: seconds, and knights."""
+    certificate: str | None = field(default=None, repr=False)
+    """With `certify`, the evidence for the bound: the text of a file for `verify`."""
+    notes: list[str] = field(default_factory=list, repr=False)
+    """What `prove` or `certify` could not do, and why."""
 
     def _repr_png_(self) -> bytes:
         return _native.knights_draw(encode_grid(self.board), encode_grid(self.placement))
@@ -71,6 +77,7 @@ def solve(
     time: float | None = None,
     effort: int | None = None,
     prove: bool = False,
+    certify: bool = False,
     threads: int = 1,
     rng: int = 1,
     start: Grid | None = None,
@@ -83,7 +90,8 @@ def solve(
         time: The most seconds to take. The default is 10, or no limit given an `effort`.
         effort: The most work to do, 1000 to 4000 for a second. Within one version, the same
             effort, `rng` and `threads` give the same placement on every machine.
-        prove: Spend most of the budget on the bound, and up to 1024 MB.
+        prove: Spend half of the budget on the bound, and up to 1024 MB.
+        certify: Also gather a certificate for the bound. It implies `prove`.
         threads: The number of threads that search.
         rng: The seed of the search's random numbers.
         start: A placement to improve. If it is valid the answer is never worse.
@@ -96,6 +104,7 @@ def solve(
         "time": time,
         "effort": effort,
         "prove": prove,
+        "certify": certify,
         "threads": threads,
         "rng": rng,
         "start": encode_optional_grid(start),
@@ -107,6 +116,18 @@ def solve(
 def check(board: Grid, placement: Grid) -> Verdict:
     """Scores a placement as the contest does. Only a malformed board raises `ValueError`."""
     return Verdict(**_native.knights_check(encode_grid(board), encode_grid(placement)))
+
+
+def verify(board: Grid, certificate: Text) -> Verdict:
+    """Checks a certificate's text. If it is accepted, no valid placement exceeds the `score`.
+
+    Only a malformed board raises `ValueError`.
+
+    >>> board = generate(1)
+    >>> verify(board, solve(board, certify=True).certificate).score
+    15
+    """
+    return Verdict(**_native.knights_verify(encode_grid(board), encode(certificate)))
 
 
 class KnightsAndPawns:

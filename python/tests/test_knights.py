@@ -41,6 +41,18 @@ def test_prove_lowers_the_bound():
     assert plain.knights <= proving.bound < plain.bound
 
 
+def test_a_certificate_verifies_on_its_own_board_alone():
+    board, optimum = knights.generate(8), 261  # As OR-Tools CP-SAT proves.
+    solution = knights.solve(board, effort=100_000, certify=True)
+    assert (solution.trace[-1][1], solution.notes) == (optimum, [])
+    assert knights.verify(board, solution.certificate) == bivalent.Verdict(
+        status="accepted", score=optimum, reason=None
+    )
+    assert knights.verify(["." * 30] * 49, solution.certificate).status == "wrong_answer"
+    assert knights.verify(board, solution.certificate[:-20].encode()).status == "bad_format"
+    assert knights.solve(board).certificate is None
+
+
 def test_effort_repeats_and_a_start_is_never_worsened():
     board = knights.generate(4)
     first = knights.solve(board, effort=30, rng=5, threads=2)

@@ -17,7 +17,7 @@ fn run() -> Result<(), Box<dyn Error>> {
     let output = match std::env::args_os().nth(1) {
         None => {
             let board = Board::read_open_ended(io::stdin())?;
-            solve(&board, Options::new())?.placement.to_string()
+            solve(&board, Options::without_relaxation())?.placement.to_string()
         }
         Some(word) if word == "--help" || word == "-h" => format!("{USAGE}\n"),
         Some(_) => return Err("it takes no arguments: give the board on standard input".into()),

@@ -3,10 +3,12 @@
 use std::time::Duration;
 
 use bivalent::knights::{
-    Backend, Board, Options, Placement, Recipe, Rejection, check, generate, solve,
+    Backend, Board, Certificate, Options, Placement, Recipe, Rejection, check, generate, solve,
+    verify,
 };
 use bivalent_pictures::knights::draw;
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
 
 use crate::interrupt::interruptibly;
 use crate::values::{Text, Verdict, notebook_png, value_error};
@@ -47,6 +49,7 @@ pub struct Settings {
     time: Option<f64>,
     effort: Option<i128>,
     prove: bool,
+    certify: bool,
     threads: i128,
     rng: i128,
     start: Option<Text>,
@@ -61,9 +64,11 @@ impl Settings {
         let threads = self.threads.try_into().unwrap_or(0);
         let mut options =
             Options::new().rng(unsigned("rng", self.rng)?).threads(threads).prove(self.prove);
+        options = options.certify(self.certify);
         if let Some(seconds) = self.time {
             let time = Duration::try_from_secs_f64(seconds).ok().filter(|time| !time.is_zero());
-            options = options.time(time.ok_or(value_error("time must be seconds above 0"))?);
+            let refusal = || value_error("time must be seconds above 0, and at most 1.8e19");
+            options = options.time(time.ok_or_else(refusal)?);
         }
         if let Some(effort) = self.effort {
             options = options.effort(unsigned("effort", effort)?);
@@ -94,6 +99,9 @@ pub struct Solution {
     backend: &'static str,
     threads: usize,
     rng: u64,
+    trace: Vec<(f64, usize)>,
+    certificate: Option<String>,
+    notes: Vec<String>,
 }
 
 #[pyfunction]
@@ -113,6 +121,9 @@ pub fn knights_solve(py: Python<'_>, board: Text, settings: Settings) -> PyResul
             backend: solution.backend.name(),
             threads: solution.threads,
             rng: solution.rng,
+            trace: solution.trace.iter().map(|at| (at.elapsed.as_secs_f64(), at.knights)).collect(),
+            certificate: solution.certificate.as_ref().map(Certificate::to_string),
+            notes: solution.notes,
         })
     })?
 }
@@ -125,6 +136,22 @@ pub fn knights_check(py: Python<'_>, board: Text, placement: Text) -> PyResult<V
             Ok(Ok(score)) => Verdict::accepted(score),
             Ok(Err(faults @ Rejection::Faults(_))) => Verdict::wrong_answer(INVALID, faults),
             Ok(Err(size)) => Verdict::bad_format(INVALID, size),
+            Err(error) => Verdict::bad_format(INVALID, error),
+        })
+    })
+}
+
+#[pyfunction]
+pub fn knights_verify(
+    py: Python<'_>,
+    board: Text,
+    certificate: PyBackedBytes,
+) -> PyResult<Verdict> {
+    py.detach(|| {
+        let board = read_board(&board)?;
+        Ok(match Certificate::read(&certificate[..]).map(|read| verify(&board, &read)) {
+            Ok(Ok(bound)) => Verdict::accepted(bound),
+            Ok(Err(refutation)) => Verdict::wrong_answer(INVALID, refutation),
             Err(error) => Verdict::bad_format(INVALID, error),
         })
     })

@@ -10,7 +10,9 @@ mod values;
 #[pyo3::pymodule(name = "_native")]
 mod native {
     #[pymodule_export]
-    use crate::knights::{knights_check, knights_draw, knights_generate, knights_solve};
+    use crate::knights::{
+        knights_check, knights_draw, knights_generate, knights_solve, knights_verify,
+    };
     #[pymodule_export]
     use crate::trees::{trees_check, trees_check_text, trees_draw, trees_solve, trees_solve_text};
 

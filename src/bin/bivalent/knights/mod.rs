@@ -7,6 +7,7 @@ mod generate;
 pub mod input;
 mod record;
 mod solve;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -16,6 +17,7 @@ pub enum Command {
     Solve(solve::Arguments),
     Generate(generate::Arguments),
     Check(check::Arguments),
+    Verify(verify::Arguments),
     Draw(draw::Arguments),
     Export(export::Arguments),
     Record(record::Arguments),
@@ -27,6 +29,7 @@ impl Command {
             Self::Solve(arguments) => solve::run(arguments),
             Self::Generate(arguments) => generate::run(arguments),
             Self::Check(arguments) => check::run(arguments),
+            Self::Verify(arguments) => verify::run(arguments),
             Self::Draw(arguments) => draw::run(arguments),
             Self::Export(arguments) => export::run(arguments),
             Self::Record(arguments) => record::run(arguments),

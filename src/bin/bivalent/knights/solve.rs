@@ -1,21 +1,24 @@
 //! `bivalent knights solve`.
 
-use std::io::{self, IsTerminal};
-use std::path::PathBuf;
+use std::io::{self, BufWriter, IsTerminal, Read, Write};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use anyhow::{Context, ensure};
 use bivalent::knights::{
-    Backend, Board, MAX_THREADS, Options, Placement, Rejection, Solution, check, solve,
+    Backend, Board, Certificate, MAX_THREADS, Options, Placement, Rejection, Solution, check, solve,
 };
+use bivalent_files::OutputFile;
+use bivalent_judge::process::sparing_hangup;
 use bivalent_pictures::Style;
 use bivalent_pictures::knights::draw;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::input::{BoardSource, read_placement};
+use super::input::BoardSource;
 use crate::drawing::PictureFile;
 use crate::{arguments, console};
 
@@ -31,6 +34,7 @@ Examples:
   bivalent knights solve --seed 4
   bivalent knights solve board.txt --time 1 --json
   bivalent knights solve --seed 18 --prove
+  bivalent knights solve --seed 8 --certificate proof.txt
   bivalent knights solve board.txt --start placement.txt --threads all")]
 pub struct Arguments {
     #[command(flatten)]
@@ -41,16 +45,19 @@ pub struct Arguments {
     /// Bound the work, about 4000 to a fast core's second: the result is the same on every machine
     #[arg(long, value_name = "N")]
     effort: Option<u64>,
-    /// Spend most of the time on the bound, and up to 1024 MB
+    /// Spend half the time on the bound, and up to 1024 MB
     #[arg(long)]
     prove: bool,
+    /// Write the evidence for the bound, for `bivalent knights verify`; implies --prove
+    #[arg(long, value_name = "FILE")]
+    certificate: Option<PathBuf>,
     /// Seed the search's random numbers
     #[arg(long, value_name = "N", default_value_t = 1)]
     rng: u64,
     /// Search on this many threads, or on `all` cores
     #[arg(long, value_name = "N", default_value = "1", value_parser = threads)]
     threads: usize,
-    /// Improve this placement; the answer is never worse
+    /// Improve this placement, or that of our own --json; the answer is never worse
     #[arg(long, value_name = "PLACEMENT")]
     start: Option<PathBuf>,
     /// Force a set of vector instructions [default: the fastest]
@@ -83,9 +90,10 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let board = arguments.board.read()?;
     // Someone typing a board should not use up the solver's time.
     let began = if arguments.board.is_typed() { Instant::now() } else { began };
-    let start = arguments.start.as_deref().map(read_placement).transpose()?;
+    let start = arguments.start.as_deref().map(read_start).transpose()?;
+    let certificate_file = arguments.certificate.as_ref().map(OutputFile::new).transpose()?;
     let options = arguments.options(&board, start.clone(), began);
-    ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))?;
+    sparing_hangup(|| ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed)))?;
 
     let style = ProgressStyle::with_template("{bar:30} {percent:>3}%  {msg}")?;
     let bar = ProgressBar::new(BAR_STEPS).with_style(style);
@@ -104,15 +112,46 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     } else {
         console::print(&solution.placement)
     };
-    // Neither a closed pipe nor an unwritable picture may cost the other result.
+    solution.notes.iter().for_each(console::note);
+    // Neither a closed pipe nor a failed write may cost another result.
+    let certified = certificate_file.zip(solution.certificate.as_ref()).map(write_certificate);
     if let Some(file) = &arguments.draw {
         file.write(&draw(&board, Some(&solution.placement), Style::default())?)?;
     }
+    certified.transpose()?;
     printed?;
     if io::stderr().is_terminal() {
         console::note(summary(&solution, began.elapsed()));
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// Reads a placement, or the JSON of a solve. Its bound comes with no evidence, and is passed over.
+fn read_start(path: &Path) -> anyhow::Result<Placement> {
+    /// The JSON of the largest board holds three grids, and may have been indented.
+    const MOST_BYTES: u64 = 64_000_000;
+    let read = |input: Box<dyn Read + Send>| {
+        let mut text = Vec::new();
+        input.take(MOST_BYTES + 1).read_to_end(&mut text)?;
+        ensure!(text.len() as u64 <= MOST_BYTES, "more than {MOST_BYTES} bytes, the limit");
+        // The contest's examples put a brace before quoted rows, but have no colon.
+        if !(text.trim_ascii().starts_with(b"{") && text.contains(&b':')) {
+            return Ok(Placement::read_leniently(&text[..])?);
+        }
+        let mut json: serde_json::Value = serde_json::from_slice(&text)?;
+        let rows: Vec<String> = serde_json::from_value(json["placement"].take())
+            .context("the JSON needs a `placement`, as a list of rows")?;
+        Placement::from_rows(&rows).context("`placement`")
+    };
+    read(arguments::open(path)?).with_context(|| arguments::input_name(path))
+}
+
+fn write_certificate((file, certificate): (OutputFile, &Certificate)) -> anyhow::Result<()> {
+    file.write_with(|file| {
+        let mut out = BufWriter::new(file);
+        write!(out, "{certificate}")?;
+        Ok(out.flush()?)
+    })
 }
 
 impl Arguments {
@@ -122,6 +161,7 @@ impl Arguments {
 
     fn options<'a>(&self, board: &Board, start: Option<Placement>, began: Instant) -> Options<'a> {
         let mut options = Options::new().rng(self.rng).threads(self.threads).prove(self.prove);
+        options = options.certify(self.certificate.is_some());
         if let Some(backend) = self.backend {
             options = options.backend(backend);
         }
@@ -148,6 +188,7 @@ impl Arguments {
             "time": self.time_limit().map(|time| time.as_secs_f64()),
             "effort": self.effort,
             "prove": self.prove,
+            "certificate": self.certificate.is_some(),
         })
     }
 }
@@ -159,6 +200,7 @@ fn json(solution: &Solution, elapsed: Duration) -> serde_json::Value {
     serde_json::json!({
         "knights": solution.knights,
         "bound": solution.bound,
+        "certified": solution.certificate.as_ref().map(Certificate::bound),
         "optimal": solution.is_optimal(),
         "seconds": elapsed.as_secs_f64(),
         "placement": solution.placement.rows(),

@@ -1,0 +1,175 @@
+//! `--certificate` and `bivalent knights verify`, through the command and the library.
+
+#![cfg(feature = "cli")]
+
+use std::fs;
+
+use assert_cmd::cargo::cargo_bin_cmd;
+use bivalent::knights::{Board, Certificate, Options, generate, solve, verify};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use tempfile::TempDir;
+
+/// The example of `docs/formats.md`. Cells 0, 6 and 8 lack partners, and cell 9 needs none. Cell 10
+/// attacks 1, 3 and 4, each of which needs it, and 3 also needs 5. So one of those five stays empty.
+const BOARD: &str = "..P.\n...P\n...P\n";
+const OPTIMUM: usize = 5;
+const SAMPLE: &str = include_str!("samples/certificate-1.txt");
+
+fn run(desk: &TempDir, words: &str) -> (i32, String, String) {
+    let mut command = cargo_bin_cmd!("bivalent");
+    let output = command.current_dir(desk).arg("knights").args(words.split(' ')).output().unwrap();
+    let [out, err] = [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
+    (output.status.code().unwrap(), out, err)
+}
+
+fn verdict(board: &str, certificate: impl AsRef<[u8]>) -> (i32, String, String) {
+    let desk = TempDir::new().unwrap();
+    fs::write(desk.path().join("board"), board).unwrap();
+    fs::write(desk.path().join("proof"), certificate).unwrap();
+    run(&desk, "verify board proof")
+}
+
+#[test]
+fn the_optima_that_cp_sat_proves_are_certified() {
+    let desk = TempDir::new().unwrap();
+    for (seed, optimum) in [(1, 15), (6, 173), (8, 261), (9, 230), (40, 89)] {
+        let words = format!("solve --seed {seed} --effort 40000 --json --certificate proof");
+        let (status, json, notes) = run(&desk, &words);
+        assert!(status == 0 && json.contains(&format!("\"certified\":{optimum}")), "{notes}");
+        let expected = (0, format!("Bound = {optimum}\n"), String::new());
+        assert_eq!(run(&desk, &format!("verify --seed {seed} proof")), expected);
+    }
+}
+
+#[test]
+fn a_certificate_holds_whenever_the_solve_is_stopped() {
+    let (board, record) = (generate(42).unwrap().board, 323);
+    let start = solve(&board, Options::new().effort(10)).unwrap().placement;
+    for last in [0.0, 0.51, 0.7, 0.9, 2.0] {
+        let fraction = std::sync::Mutex::new(0.0);
+        let options = Options::new().effort(1500).certify(true).start(start.clone());
+        let options = options.on_progress(|progress| *fraction.lock().unwrap() = progress.fraction);
+        let solution = solve(&board, options.stop_when(|| *fraction.lock().unwrap() >= last));
+        let solution = solution.unwrap();
+        let bound = verify(&board, &solution.certificate.unwrap()).unwrap();
+        assert!(record <= solution.bound && solution.bound <= bound);
+        assert_eq!(bound > solution.bound, solution.notes.concat().contains("certificate shows"));
+        assert!(last < 1.0 || bound == solution.bound);
+    }
+}
+
+#[test]
+fn an_unwritable_certificate_is_refused_before_the_solve() {
+    let desk = TempDir::new().unwrap();
+    let (status, out, err) = run(&desk, "solve --seed 3 --time 1000 --certificate no/such/file");
+    assert!(status == 2 && out.is_empty() && err.contains("cannot write"), "{err}");
+}
+
+#[test]
+fn the_sample_of_version_1_verifies_however_it_is_saved() {
+    let windows = format!("\u{feff}{}", SAMPLE.replace('\n', " \r\n\r\n").to_uppercase());
+    let utf16 = Vec::from_iter(windows.encode_utf16().flat_map(u16::to_le_bytes));
+    for text in [SAMPLE.as_bytes(), SAMPLE.trim().as_bytes(), windows.as_bytes(), &utf16] {
+        assert_eq!(verdict(BOARD, text), (0, "Bound = 5\n".into(), String::new()));
+    }
+    assert_eq!(SAMPLE.parse::<Certificate>().unwrap().to_string(), SAMPLE);
+}
+
+#[test]
+fn a_false_step_is_named_with_status_1() {
+    for (old, new, step) in [
+        ("board 3 4", "board 4 3", "a board of 4 x 3, not of 3 x 4"),
+        ("board 3 4", "board 3 5", "a board of 3 x 5"),
+        ("board 3 4", "board 2 4", "a board of 2 x 4"),
+        ("bound 5", "bound 4", "the other open cells allow 5, not 4"),
+        ("component 4", "component 3", "component 0: its clusters allow 4 knights, not 3"),
+        ("3 1:2", "3 2:2", "allow 5 knights, not 4"),
+        ("message 0 1", "message 1 0", "allow 6 knights, not 4"),
+        ("message 0 1", "message 0 2", "there is no cluster 2"),
+        ("10 3 1:2", "10 4 1:2", "cluster 1: it lacks cell 4"),
+        ("5:2", "5:1", "the shares of cell 5 add up to less than a unit"),
+        ("10:0", "10:-1", "the shares of cell 10 add up to less than a unit"),
+        ("5:2", "5:2 2:2", "cell 2 is not open"),
+        ("5:2", "5:2 8:2", "cell 8 is not open"),
+        ("5:2", "5:2 12:2", "cell 12 is not open"),
+        ("bound 5", "component 1\ncluster 5:2\nbound 6", "component 1: cell 5 is in an earlier"),
+        ("bound 5", "component 0\ncluster 9:2\nbound 4", "allow 1 knights, not 0"),
+    ] {
+        assert!(SAMPLE.contains(old));
+        let (status, out, err) = verdict(BOARD, SAMPLE.replace(old, new));
+        assert!(status == 1 && out.is_empty() && err.contains(step), "{new}: {err}");
+    }
+}
+
+#[test]
+fn a_malformed_line_is_named_with_status_2() {
+    let many_cells = String::from_iter((0..65).map(|cell| format!(" {cell}:2")));
+    for (old, new, cause) in [
+        (SAMPLE, "", "line 1: the certificate is empty"),
+        ("certificate 1", "certificate 2", "line 1: version 2"),
+        ("bivalent-", "", "line 1: expected `bivalent-certificate`"),
+        ("board 3 4", "board 3", "line 2: a number is missing"),
+        ("board 3 4", "board 3 4 5", "line 2: \"5\" is one word too many"),
+        ("unit 2", "unit 0", "line 3: a unit is above 0"),
+        ("component 4\n", "", "line 4: expected `component` or `bound`"),
+        ("component 4", "component -4", "line 4: \"-4\" is not a whole number"),
+        ("5:2", "5", "line 6: expected two numbers with a colon"),
+        ("5:2", "5:2147483648", "line 6: \"2147483648\" is not a whole number within range"),
+        ("5:2", "3:2", "line 6: cell 3 is listed twice"),
+        (" 10:0 3:2 5:2", "", "line 6: expected from 1 to 64 cells"),
+        (" 10:0 3:2 5:2", &many_cells, "line 6: expected from 1 to 64 cells"),
+        ("10 3 1:2", "3 3 1:2", "line 7: cell 3 is listed twice"),
+        ("3 1:2", "3 1:2 1:2", "line 7: the states of a message must rise"),
+        ("3 1:2", "3 4:2", "line 7: a state has more bits"),
+        ("bound 5\n", "", "line 7: the certificate is cut short"),
+        ("bound 5", "bound 5\nbound 4", "line 9: nothing may follow"),
+        ("\n", "\r", "line 1: lines end in CR alone"),
+    ] {
+        assert!(SAMPLE.contains(old));
+        let (status, out, err) = verdict(BOARD, SAMPLE.replace(old, new));
+        assert!(status == 2 && out.is_empty() && err.contains(cause), "{new}: {err}");
+    }
+    let (status, _, err) = verdict("..x", SAMPLE);
+    assert!(status == 2 && err.contains("board: line 1"), "{err}");
+}
+
+#[test]
+fn a_short_file_cannot_ask_for_much_memory() {
+    // No two of the first 30 cells of a row attack each other, so they have 2^30 states.
+    let board: Board = format!("{}\n", ".".repeat(30)).repeat(9).parse().unwrap();
+    let cluster = String::from_iter((120..150).map(|cell| format!(" {cell}:1")));
+    let text = format!(
+        "bivalent-certificate 1\nboard 9 30\nunit 1\ncomponent 30\ncluster{cluster}\nbound 270"
+    );
+    let refutation = verify(&board, &text.parse().unwrap()).unwrap_err();
+    assert!(refutation.to_string().contains("more than 1048576 states"), "{refutation}");
+    let endless = Certificate::read(std::io::repeat(b' ')).unwrap_err();
+    assert!(endless.to_string().contains("more than 100000000 bytes"), "{endless}");
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 3000, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn no_damage_makes_the_reader_or_the_checker_panic(
+        edits in prop::collection::vec((any::<prop::sample::Index>(), 0..4usize, prop_oneof![
+            prop::collection::vec(any::<u8>(), 0..3),
+            prop::sample::select(vec![
+                "", "-", ":", " ", "\n", "\r", "0", "7", " 63", "2147483647", "-2147483648", "4294967295",
+                "18446744073709551615", "\ncluster 1:1", "\ncomponent 0\n", "\nmessage 1 1 2 ",
+            ]).prop_map(Vec::from),
+        ]), 1..3),
+    ) {
+        let mut text = Vec::from(SAMPLE);
+        for (place, removed, inserted) in edits {
+            let at = place.index(text.len() - removed);
+            text.splice(at..at + removed, inserted);
+        }
+        if let Ok(certificate) = Certificate::read(&text[..]) {
+            // What is kept is no larger than what was read.
+            prop_assert!(certificate.to_string().len() <= text.len() + 1);
+            prop_assert!(verify(&BOARD.parse().unwrap(), &certificate).unwrap_or(OPTIMUM) >= OPTIMUM);
+        }
+    }
+}
