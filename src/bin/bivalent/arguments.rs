@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::ensure;
 pub use bivalent::trees::Size;
 use bivalent_files::{decode, open_text};
-pub use bivalent_judge::seeds::{Seeds, any_seeds, seeds};
+pub use bivalent_judge::seeds::{Seeds, seeds};
 
 /// Opens a text file, or standard input for `-`, as UTF-8 without a byte-order mark.
 pub fn open(path: &Path) -> anyhow::Result<Box<dyn Read + Send>> {

@@ -8,8 +8,9 @@ use anyhow::ensure;
 use bivalent_judge::judging::Request;
 use bivalent_judge::process::Limits;
 use bivalent_judge::run::{Direction, Launch, Problem, STACK_MB, Scoring, Shard};
+use bivalent_judge::seeds::{self, Seeds};
 
-use crate::arguments::{self, Seeds};
+use crate::arguments;
 
 const MAX_JOBS: usize = 1024;
 
@@ -29,7 +30,7 @@ Examples:
   bivalent judge knights --seeds 1-10 --each 0.1 0.2 0.4 -- ./a.out --alpha {}")]
     Knights {
         /// The boards, such as 1-100 or 4,7,10-20
-        #[arg(long, alias = "seed", value_name = "LIST", default_value = "1-100", value_parser = arguments::seeds, allow_hyphen_values = true, conflicts_with = "cases")]
+        #[arg(long, alias = "seed", value_name = "LIST", default_value = "1-100", value_parser = seeds::seeds, allow_hyphen_values = true, conflicts_with = "cases")]
         seeds: Seeds,
         #[command(flatten)]
         flags: Box<Flags>,
@@ -59,7 +60,7 @@ Examples:
   bivalent judge custom --cases tests --checker './check {input} {output} {answer}' -- ./a.out")]
     Custom {
         /// The seeds for {seed} in the generator, or in the solver's command
-        #[arg(long, alias = "seed", value_name = "LIST", default_value = "1-100", value_parser = arguments::any_seeds, allow_hyphen_values = true, conflicts_with = "cases")]
+        #[arg(long, alias = "seed", value_name = "LIST", default_value = "1-100", value_parser = seeds::any_seeds, allow_hyphen_values = true, conflicts_with = "cases")]
         seeds: Seeds,
         /// A command that prints the input for {seed}
         #[arg(long, value_name = "COMMAND", conflicts_with = "cases")]
