@@ -43,7 +43,8 @@ fn board(name: &str) -> Result<Board, Box<dyn Error>> {
     let recipe = match name.split(':').collect::<Vec<_>>()[..] {
         [seed] => Recipe::new(seed.parse()?),
         [seed, side, density] => {
-            Recipe::new(seed.parse()?).size(side.parse()?, side.parse()?).density(density.parse()?)
+            let (height, width) = side.split_once('x').unwrap_or((side, side));
+            Recipe::new(seed.parse()?).size(height.parse()?, width.parse()?).density(density.parse()?)
         }
         _ => return Err("expected SEED or SEED:SIDE:DENSITY".into()),
     };

@@ -16,6 +16,8 @@ pub(crate) struct Budget<'a> {
     began: Instant,
     time: Option<Duration>,
     work: Option<u64>,
+    /// Where work is cut off, if that is not only at the end of the time.
+    most_work: Option<u64>,
     spent: u64,
     stop: Option<StopRule<'a>>,
     stopped: bool,
@@ -31,6 +33,7 @@ impl<'a> Budget<'a> {
             began: Instant::now(),
             time,
             work,
+            most_work: None,
             spent: 0,
             stop,
             stopped: false,
@@ -85,6 +88,23 @@ impl<'a> Budget<'a> {
         }
     }
 
+    /// The work a nanosecond so far, or the usual figure while there is too little to tell.
+    pub fn speed(&self) -> f64 {
+        match self.spent {
+            ..WORK_PER_EFFORT => WORK_PER_NANOSECOND,
+            spent => spent as f64 / self.elapsed().as_nanos().max(1) as f64,
+        }
+    }
+
+    /// Against the clock, threads past the machine's cores only slow each other. An effort must give
+    /// the same result on every machine.
+    pub fn useful_threads(&self, threads: usize) -> usize {
+        if threads == 1 || self.work.is_some() {
+            return threads;
+        }
+        std::thread::available_parallelism().map_or(threads, |cores| threads.min(cores.get()))
+    }
+
     /// Runs `job` on a budget of its own: this share of what is left, from 0 to 1.
     pub fn share<T>(&mut self, share: f64, job: impl FnOnce(&mut Budget<'_>) -> T) -> T {
         let work = self.work.map(|_| (self.work_left() as f64 * share) as u64);
@@ -97,8 +117,9 @@ impl<'a> Budget<'a> {
         });
         let from = self.overall_fraction();
         let span = from..from + (self.part.end - from) * share;
+        let most = self.most_work.map(|most| most.saturating_sub(self.spent));
         let mut part = Budget::new(time, None, Some(Box::new(|| self.is_cut_off())));
-        (part.work, part.is_whole, part.part) = (work, false, span);
+        (part.work, part.most_work, part.is_whole, part.part) = (work, most, false, span);
         let result = job(&mut part);
         let spent = part.spent;
         drop(part);
@@ -116,6 +137,22 @@ impl<'a> Budget<'a> {
         self.share(share.min(work as f64 / self.work_left().max(1) as f64), job)
     }
 
+    /// Runs `job` on a budget of this much work, whatever the clock says, so that it repeats exactly.
+    /// It is cut off where this budget is over.
+    pub fn fixed_share<T>(&mut self, work: u64, job: impl FnOnce(&mut Budget<'_>) -> T) -> T {
+        let left = self.work_left_at(self.speed());
+        let from = self.overall_fraction();
+        let span = from..from + (self.part.end - from) * (work as f64 / left as f64).min(1.0);
+        let most = self.work.map(|_| left);
+        let mut part = Budget::new(None, None, Some(Box::new(|| self.is_over())));
+        (part.work, part.most_work, part.is_whole, part.part) = (Some(work), most, false, span);
+        let result = job(&mut part);
+        let spent = part.spent;
+        drop(part);
+        self.spend(spent);
+        result
+    }
+
     /// Reads the clock and asks the caller's rule: call it about once a millisecond.
     pub fn is_over(&mut self) -> bool {
         self.is_cut_off()
@@ -127,7 +164,7 @@ impl<'a> Budget<'a> {
     /// overrun its share.
     pub fn is_cut_off(&mut self) -> bool {
         self.stopped = self.stopped || self.stop.as_mut().is_some_and(|stop| stop());
-        self.stopped || (self.is_whole && self.is_late())
+        self.stopped || (self.is_whole && self.is_late()) || self.most_work.is_some_and(|most| self.spent >= most)
     }
 
     fn is_late(&self) -> bool {

@@ -15,6 +15,6 @@ mod solve;
 pub use backend::Backend;
 pub use options::{MAX_THREADS, Options};
 #[cfg(feature = "tuning")]
-pub use search::{throughput::cell_updates_per_second, tuning::retune};
+pub use search::tuning::{retune, tuned};
 pub use solution::{Improvement, Progress, Solution, SolveError};
 pub use solve::solve;

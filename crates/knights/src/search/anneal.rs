@@ -1,77 +1,125 @@
-//! A cooling schedule, and running it on a batch of windows.
+//! Breeds a generation: copies of one placement are warmed and cooled again, each with its own noise.
+//!
+//! This is simulated annealing (Kirkpatrick, Gelatt and Vecchi, 1983) without detailed balance: each
+//! kind of flip has its own tuned rate. *Coldness* stands for the inverse temperature: each barrier
+//! is linear in it, with the table's `_hot` value at 0 and its `_cold` value at 1.
 
-use super::batch::Batch;
-use super::kernel::Heat;
+use super::bitboard::Bitboard;
+use super::kernel::{Barriers, Bits, Kernel, SHEETS, stride_for, words_for};
 use super::random::Random;
-use super::tuning::Tuning;
+use super::tile::Tile;
+use super::tuning::{Tuning, blend};
+use crate::Backend;
 
-/// About a third of a millisecond: the longest that the annealer goes without asking whether to stop.
-const STAGE_WORK: u64 = 2_000_000;
-const LEAST_STAGES: usize = 16;
-/// No coin comes up heads, so that every knight that fits is placed and every needless fault goes.
-const FROZEN: Heat = Heat { knight: 20.0, fault: 40.0 };
-const FROZEN_SWEEPS: usize = 4;
-/// What copying a cell to the annealer and back costs.
-const COPY_SWEEPS: usize = 100;
+/// Blank rows under each copy, so that no knight attacks into the next.
+const GAP: usize = 2;
+/// With fewer cells on a sheet, each step of a sweep waits for the one before it.
+const LEAST_CELLS: usize = 64 * 30;
+/// The steps in which the temperature falls.
+const STAGES: usize = 24;
+/// Enough to place nearly every knight that fits, and lift nearly every needless one.
+const FROZEN_SWEEPS: usize = 3;
+/// What copying to the sheets and back costs.
+const COPY_SWEEPS: usize = 8;
 
-/// Cools evenly from `hot` to `cold`, and in a last part of the sweeps from there to `quenched`.
+/// Holds a coldness, and then quenches.
 #[derive(Clone, Copy)]
-pub(super) struct Schedule {
-    pub hot: Heat,
-    pub cold: Heat,
-    pub quenched: Heat,
-    pub quench_share: f64,
+pub(super) struct Cooling {
+    pub coldness: f64,
+    /// The share of the sweeps that the quench takes.
+    pub quench: f64,
     pub sweeps: usize,
 }
 
-pub(super) fn blend(from: f64, to: f64, share: f64) -> f64 {
-    from + (to - from) * share
-}
-
-impl Heat {
-    /// `ratio` is the price of a fault, in knights.
-    pub fn new(knight: f64, ratio: f64) -> Self {
-        Self { knight, fault: knight * ratio }
-    }
-
-    pub fn towards(self, other: Self, share: f64) -> Self {
-        Self {
-            knight: blend(self.knight, other.knight, share),
-            fault: blend(self.fault, other.fault, share),
+impl Cooling {
+    fn barriers(&self, tuning: &Tuning, done: f64) -> Barriers {
+        let quenched = (1.0 - (1.0 - done) / self.quench).max(0.0);
+        let coldness = blend(self.coldness, tuning.quench_depth, quenched);
+        Barriers {
+            branch: blend(tuning.branch_hot, tuning.branch_cold, coldness),
+            sprout: blend(tuning.sprout_hot, tuning.sprout_cold, coldness),
+            graft: blend(tuning.graft_hot, tuning.graft_cold, coldness),
+            retreat: blend(tuning.retreat_hot, tuning.retreat_cold, coldness),
+            shed: blend(tuning.shed_hot, tuning.shed_cold, coldness),
+            rare: blend(tuning.rare_hot, tuning.rare_cold, coldness),
         }
     }
 }
 
-impl Schedule {
-    pub fn new(hot: Heat, cold: Heat, sweeps: usize, tuning: &Tuning) -> Self {
-        let quenched =
-            Heat { knight: cold.knight + tuning.quench_cooling, fault: tuning.quench_fault };
-        Self { hot, cold, quenched, quench_share: tuning.quench_share, sweeps }
+/// How copies of a tile are stacked on a sheet.
+#[derive(Clone, Copy)]
+pub(super) struct Stack {
+    height: usize,
+    width: usize,
+    stride: usize,
+    words: usize,
+    copies: usize,
+}
+
+impl Stack {
+    pub fn new(height: usize, width: usize) -> Self {
+        let stride = stride_for(width);
+        let cells = (height + GAP) * stride;
+        let words = words_for(LEAST_CELLS.div_ceil(cells) * cells);
+        Self { height, width, stride, words, copies: 64 * words / cells }
     }
 
-    fn heat(&self, done: f64) -> Heat {
-        let cooling = 1.0 - self.quench_share;
-        if done < cooling {
-            self.hot.towards(self.cold, done / cooling)
-        } else {
-            self.cold.towards(self.quenched, (done - cooling) / self.quench_share)
+    pub fn work_per_sweep(&self) -> u64 {
+        64 * self.words as u64
+    }
+
+    /// For each row of a copy, its index in a bitboard and its first cell on the sheet.
+    fn rows(&self, copy: usize) -> impl Iterator<Item = (usize, usize)> {
+        let firsts = (copy * (self.height + GAP) * self.stride..).step_by(self.stride);
+        Bitboard::rows(self.height).zip(firsts)
+    }
+
+    fn pack(&self, cells: &Bitboard) -> Bits {
+        let mut bits = Bits::new(self.words);
+        for (row, first) in (0..self.copies).flat_map(|copy| self.rows(copy)) {
+            bits.add(first, cells[row] as u64);
+            bits.add(first + 64, (cells[row] >> 64) as u64);
         }
+        bits
     }
 
-    pub fn work(&self, batch: &Batch) -> u64 {
-        batch.sweep_work() * (self.sweeps + COPY_SWEEPS) as u64
+    fn unpack(&self, bits: &Bits, copy: usize) -> Bitboard {
+        Bitboard::from_rows(self.rows(copy).map(|(_, first)| {
+            let cells = u128::from(bits.get(first)) | u128::from(bits.get(first + 64)) << 64;
+            cells & ((1 << self.width) - 1)
+        }))
+    }
+}
+
+pub(super) struct Annealer {
+    stack: Stack,
+    kernel: Kernel,
+}
+
+impl Annealer {
+    pub fn new(backend: Backend, tile: &Tile) -> Self {
+        let stack = Stack::new(tile.window.height, tile.window.width);
+        let rules = [&tile.needs_one, &tile.needs_none, &tile.free].map(|cells| stack.pack(cells));
+        Self { stack, kernel: Kernel::new(backend, stack.stride, rules) }
     }
 
-    /// Anneals the windows that were put in `batch`. Told to stop, it freezes them as they are.
-    pub fn run(&self, batch: &mut Batch, random: &mut Random, mut stop: impl FnMut() -> bool) {
-        batch.load();
-        let stages = LEAST_STAGES.max((self.work(batch) / STAGE_WORK) as usize);
-        for stage in (0..stages).take_while(|_| !stop()) {
-            let sweeps = self.sweeps * (stage + 1) / stages - self.sweeps * stage / stages;
-            let heat = self.heat((stage as f64 + 0.5) / stages as f64);
-            batch.kernel.sweep(heat, sweeps, random.next());
+    /// Anneals copies of `parent`, which become the [`Self::children`]. Returns the work.
+    pub fn anneal(&mut self, parent: &Bitboard, cooling: Cooling, tuning: &Tuning, random: &mut Random) -> u64 {
+        self.kernel.load(&self.stack.pack(parent));
+        for stage in 0..STAGES {
+            let sweeps = cooling.sweeps * (stage + 1) / STAGES - cooling.sweeps * stage / STAGES;
+            let barriers = cooling.barriers(tuning, (stage as f64 + 0.5) / STAGES as f64);
+            self.kernel.sweep(barriers, sweeps, random.next());
         }
-        batch.kernel.sweep(FROZEN, FROZEN_SWEEPS, 0);
-        batch.unload();
+        self.kernel.sweep(Barriers::FROZEN, FROZEN_SWEEPS, 0);
+        self.stack.work_per_sweep() * (cooling.sweeps + FROZEN_SWEEPS + COPY_SWEEPS) as u64
+    }
+
+    /// One for each copy on each sheet: at least eight.
+    pub fn children(&self) -> impl Iterator<Item = Bitboard> {
+        (0..SHEETS).flat_map(move |sheet| {
+            let bits = self.kernel.knights(sheet);
+            (0..self.stack.copies).map(move |copy| self.stack.unpack(&bits, copy))
+        })
     }
 }

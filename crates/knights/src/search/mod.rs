@@ -1,35 +1,26 @@
 //! The heuristic search. `docs/knights.md` tells how it works.
 
 mod anneal;
-mod batch;
-mod crew;
+mod bitboard;
+mod crossover;
+mod cycle;
 mod draft;
-mod evolve;
+mod evolution;
 mod field;
-mod finish;
-mod fuse;
 mod kernel;
-mod plan;
-mod price;
+mod layout;
+mod mend;
 mod random;
-mod region;
-mod reheat;
-mod repair;
-mod run;
+mod schedule;
 #[cfg(test)]
 mod tests;
-#[cfg(feature = "tuning")]
-pub(crate) mod throughput;
+mod threads;
+mod tile;
 pub(crate) mod tuning;
 mod worm;
 
-use bivalent_rules::Grid;
+use bivalent_rules::{Cell, Grid};
 
-use self::crew::Crew;
-use self::draft::Draft;
-use self::field::Field;
-use self::plan::Plan;
-use self::tuning::Table;
 use crate::Backend;
 use crate::budget::Budget;
 use crate::reduce::Needs;
@@ -55,9 +46,17 @@ pub(crate) fn improve(
     budget: &mut Budget<'_>,
     report: &mut Report<'_>,
 ) -> Grid<bool> {
-    let field = Field::new(task.needs);
-    let crew = Crew::new(task.backend, task.threads, task.rng, Table::current());
-    let mut plan = Plan { task, field: &field, crew, best: Draft::bare(&field), report };
-    plan.follow(budget);
-    field.to_grid(&plan.best.cells)
+    // Bitboards work a row at a time, so long rows are cheaper than many.
+    if task.needs.height() <= task.needs.width() {
+        return schedule::search(task, budget, report);
+    }
+    let (needs, start) = (transposed(task.needs), task.start.map(transposed));
+    let task = Task { needs: &needs, start: start.as_ref(), ..*task };
+    transposed(&schedule::search(&task, budget, &mut |budget, knights, grid| {
+        report(budget, knights, &|| transposed(&grid()));
+    }))
+}
+
+fn transposed<T: Copy>(grid: &Grid<T>) -> Grid<T> {
+    Grid::from_fn(grid.width(), grid.height(), |cell| grid[Cell { row: cell.column, column: cell.row }])
 }

@@ -20,14 +20,4 @@ impl Random {
     pub fn below(&mut self, bound: usize) -> usize {
         (((self.next() >> 32) * bound as u64) >> 32) as usize
     }
-
-    /// Falls off like an exponential with a mean near 1, but needs no platform's logarithm.
-    pub fn tail(&mut self) -> f64 {
-        let halvings = self.next().leading_zeros();
-        (f64::from(halvings) + self.between(0.0, 1.0)) / 1.5
-    }
-
-    pub fn between(&mut self, low: f64, high: f64) -> f64 {
-        low + (high - low) * ((self.next() >> 11) as f64 / (1u64 << 53) as f64)
-    }
 }

@@ -3,7 +3,9 @@
 //! A row `name = a => b` is `a` on a region without pawns, and `b` on one where every open cell
 //! attacks a pawn. A ratio is the price of a fault to the annealer.
 
-use super::anneal::blend;
+pub(super) fn blend(from: f64, to: f64, share: f64) -> f64 {
+    from + (to - from) * share
+}
 
 macro_rules! table {
     ($($(#[$meaning:meta])* $name:ident = $open:literal $(=> $crowded:literal)?;)*) => {
@@ -39,104 +41,36 @@ macro_rules! table {
 }
 
 table! {
-    /// A larger board is cut into tiles of at most this many cells, which fit the first-level cache.
-    tile_area = 12_100;
-    /// The share of the budget that polishes across the tiles' borders.
-    seam_share = 0.25;
-    /// The share of the budget that polishes a given start.
-    start_share = 0.25;
-    /// The length of a first run, which gives an interrupted search something good to show.
-    quick_sweeps = 15_000;
-    /// The first run is left out if it would take more of the budget than this.
-    quick_share = 0.03;
-
-    /// The share of a run for the generations.
-    evolve_share = 0.6 => 0.42;
-    /// The length of a generation.
-    generation_sweeps = 11_000 => 6000;
-    /// A short run has shorter generations, so as to have this many.
-    least_generations = 6;
-    /// The rarity of lifting a knight, in the first generation.
-    evolve_hot = 2.75 => 2.9;
-    /// The same in the last.
-    evolve_cold = 3.5 => 4.4;
-    /// The ratio in the first generation.
-    evolve_hot_ratio = 1.8;
-    /// The same in the last.
-    evolve_cold_ratio = 2 => 1.9;
-    /// What a fault costs when a generation is fused.
-    evolve_price = 4.5 => 3;
-    /// What a fault that stayed through all generations would add to the price of faults beside it.
-    surcharge = 120 => 40;
-    /// How many times over a surcharge fades in all generations.
-    surcharge_fading = 3;
-
-    /// The share of every anneal in which it is quenched.
-    quench_share = 0.08;
-    /// How much rarer lifting a knight gets in a quench.
-    quench_cooling = 1;
-    /// The rarity of a fault after a quench.
-    quench_fault = 14;
-
-    /// The share of the rest of a run for cycles of mending. What they leave is for polishing.
-    cycles_share = 0.7;
-    /// The length of a cycle.
-    cycle_sweeps = 100_000;
-    /// A long run has longer cycles, so as to have no more than this.
-    most_cycles = 6;
-    /// The share of a cycle for mending. What it leaves is for worms and polishing.
-    mend_share = 0.7 => 0.6;
-    /// What a fault costs as mending begins.
-    mend_first_price = 4;
-    /// The same as it ends.
-    mend_last_price = 10;
-    /// The share of the rounds that repair, not reheat, as mending begins.
-    repair_first_share = 0.15;
-    /// The same as it ends.
-    repair_last_share = 0.4;
-
-    /// The side of a reheated window as a phase begins.
-    reheat_first_side = 27;
-    /// The same as it ends.
-    reheat_last_side = 20;
-    /// The copies of each window.
-    reheat_copies = 4;
-    /// The length of a reheat.
-    reheat_sweeps = 3300 => 4000;
-    /// The rarity of lifting a knight as a reheat begins.
-    reheat_hot = 3.25 => 3.1;
-    /// The share by which that varies from round to round, and rises through a phase.
-    reheat_spread = 0.1;
-    /// The same rarity before the quench.
-    reheat_cold = 4.8;
-    /// The ratio as a reheat begins.
-    reheat_hot_ratio = 1.66 => 1.5;
-    /// The same before the quench.
-    reheat_cold_ratio = 1.9 => 1.75;
-    /// The knights that a patch may typically lose as a phase begins. It falls to 0.
-    reheat_slack = 0.7 => 1.2;
-
-    /// The side of a window around a broken knight.
-    repair_side = 22;
-    /// The length of a repair.
-    repair_sweeps = 3000;
-    /// The rarity of lifting a knight as a repair begins.
-    repair_hot = 2.8;
-    /// The same before the quench.
-    repair_cold = 4;
-    /// The ratio as a repair begins.
-    repair_hot_ratio = 2.7;
-    /// The same before the quench.
-    repair_cold_ratio = 3;
-
-    /// The flips that a worm may try.
-    worm_nodes = 5000;
-    /// The same once the solve must end.
-    hurried_worm_nodes = 50;
-    /// The most for a worm that has failed.
-    last_worm_nodes = 200_000;
-    /// How often a worm may return to a cell.
-    worm_revisits = 2;
+    branch_hot = 0.036 => -0.882;
+    branch_cold = 12.356 => 11.801;
+    sprout_hot = -6.220 => -7.004;
+    sprout_cold = 3.141 => 2.933;
+    graft_hot = 1.052 => -0.239;
+    graft_cold = 6.197 => 6.620;
+    retreat_hot = 3.686 => 4.134;
+    retreat_cold = 1.828 => 2.089;
+    shed_hot = 1.813 => 2.457;
+    shed_cold = 0.550 => 1.736;
+    rare_hot = 6.637 => 5.796;
+    rare_cold = 15.786 => 15.922;
+    quench_depth = 1.635 => 1.587;
+    drift_share = 0.633 => 0.829;
+    drift_sweeps = 412.191 => 348.017;
+    drift_price = 6.888 => 5.848;
+    refine_end = 0.878 => 0.861;
+    refine_sweeps = 122.975 => 177.408;
+    scaling = 0.654 => 0.758;
+    drift_first = 0.14 => 0.07;
+    drift_last = 0.7 => 0.45;
+    drift_quench = 0.4 => 0.23;
+    refine_coldness = 0.45 => 0.36;
+    refine_quench = 0.55 => 0.35;
+    refine_price = 9 => 8;
+    first_sweeps = 600 => 600;
+    growth = 1.3;
+    short_share = 0.85 => -0.8;
+    least_short_share = 0.12;
+    verbose = 0 => 0;
 }
 
 /// Both ends of every row.
@@ -156,6 +90,13 @@ impl Table {
         #[cfg(not(feature = "tuning"))]
         DEFAULT
     }
+}
+
+/// Both ends of a row, as later solves will use it.
+#[cfg(feature = "tuning")]
+pub fn tuned(name: &str) -> Option<[f64; 2]> {
+    let mut table = Table::current();
+    Some([*table.open.row(name)?, *table.crowded.row(name)?])
 }
 
 /// Makes later solves use the default parameters with these changes. `NAME` sets both ends of a row,

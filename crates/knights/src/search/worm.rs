@@ -1,7 +1,8 @@
-//! Walks a fault away, one flip at a time, until a pawn or another fault takes it up.
+//! Walks a fault away, one flip at a time, until a pawn or another fault takes it up: an ejection
+//! chain (Glover, 1996), which moves like the worm of Prokof'ev and Svistunov (2001).
 //!
 //! Lifting the loose end of a chain, or adding to it, only moves the fault. A best-first search over
-//! such moves finds a cheap way out even where the nearest pawn is further than any window reaches.
+//! such flips finds a way out that costs few knights, however far it is.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -11,7 +12,7 @@ use super::field::Field;
 
 /// A walk may gain knights, so the search goes on a little past the first way out.
 const HOPE: i32 = 2;
-pub(super) const WORK_PER_NODE: u64 = 2500;
+pub(super) const WORK_PER_NODE: u64 = 800;
 
 struct Node {
     parent: usize,
@@ -29,12 +30,11 @@ pub(super) struct Worm {
     at: usize,
     /// How often the fault has been on each cell.
     visits: Vec<u8>,
-    pub work: u64,
 }
 
 impl Worm {
     /// Removes at least one fault, starting from the broken knight at `start`, or changes nothing.
-    /// The fault may return to a cell `revisits` times, by different ways.
+    /// The fault may return to a cell `revisits` times, by different ways. Returns the work.
     pub fn walk(
         &mut self,
         field: &Field,
@@ -42,11 +42,12 @@ impl Worm {
         start: usize,
         revisits: u8,
         most_nodes: usize,
-    ) {
+    ) -> u64 {
         self.visits.resize(field.needs.len(), 0);
-        self.nodes = vec![Node { parent: 0, depth: 0, flipped: 0, head: start }];
+        self.nodes.clear();
+        self.nodes.push(Node { parent: 0, depth: 0, flipped: 0, head: start });
         self.at = 0;
-        let (knights, faults) = (draft.knights as i32, draft.faults);
+        let knights = draft.knights as i32;
         let mut open = BinaryHeap::from([Reverse((0, 0))]);
         let (mut least_loss, mut way_out) = (i32::MAX, 0);
         while let Some(Reverse((loss, node))) = open.pop() {
@@ -61,51 +62,58 @@ impl Worm {
             self.move_to(draft, node);
             let is_over = draft.surplus(field, head) > 0;
             for flipped in field.targets(head).into_iter().chain([head]) {
-                let is_useful = match draft.cells[flipped] {
-                    0 => {
-                        !is_over && field.needs[flipped] >= 0 && draft.surplus(field, flipped) <= 1
-                    }
-                    _ => is_over || flipped == head,
-                };
-                if !is_useful || flipped == last || field.pinned[flipped] != 0 {
+                let is_lift = draft.cells[flipped] != 0;
+                if (is_lift != is_over && flipped != head) || flipped == last || !field.is_free(flipped) {
                     continue;
                 }
-                draft.flip(field, flipped);
-                let loss = knights - draft.knights as i32;
+                let loss = knights - draft.knights as i32 + if is_lift { 1 } else { -1 };
                 let child = |head| Node { parent: node, depth: depth + 1, flipped, head };
-                if draft.faults < faults && loss < least_loss {
-                    (least_loss, way_out) = (loss, self.nodes.len());
-                    self.nodes.push(child(flipped));
-                } else if draft.faults == faults {
-                    let mut touched = [flipped].into_iter().chain(field.targets(flipped));
-                    if let Some(head) = touched.find(|&index| draft.is_broken(field, index)) {
+                match outcome(field, draft, flipped) {
+                    (..0, _) if loss < least_loss => {
+                        (least_loss, way_out) = (loss, self.nodes.len());
+                        self.nodes.push(child(flipped));
+                    }
+                    (0, Some(head)) => {
                         open.push(Reverse((loss, self.nodes.len())));
                         self.nodes.push(child(head));
                     }
+                    _ => {}
                 }
-                draft.flip(field, flipped);
             }
         }
-        self.move_to(draft, self.nodes[way_out].parent);
-        if way_out != 0 {
-            draft.flip(field, self.nodes[way_out].flipped);
-        }
+        self.move_to(draft, way_out);
         self.nodes.iter().for_each(|node| self.visits[node.head] = 0);
-        self.work += WORK_PER_NODE * self.nodes.len() as u64;
+        WORK_PER_NODE * self.nodes.len() as u64
     }
 
     /// Flips commute, so the ways from both nodes up to their common ancestor apply in any order.
-    /// Both have the same number of faults.
     fn move_to(&mut self, draft: &mut Draft, node: usize) {
         let (mut from, mut to) = (self.at, node);
         while from != to {
             let deeper =
                 if self.nodes[from].depth > self.nodes[to].depth { &mut from } else { &mut to };
             let Node { parent, flipped, .. } = self.nodes[*deeper];
-            draft.knights = draft.knights + 1 - 2 * usize::from(draft.cells[flipped]);
-            draft.cells[flipped] ^= 1;
+            draft.flip(flipped);
             *deeper = parent;
         }
         self.at = node;
     }
+}
+
+/// The faults that flipping a cell would add, and a knight near it that would then be broken.
+/// A flip that would plainly add some is not looked at further.
+#[inline]
+fn outcome(field: &Field, draft: &Draft, index: usize) -> (i8, Option<usize>) {
+    let own = draft.surplus(field, index);
+    let change = 1 - 2 * draft.cells[index] as i8;
+    if change > 0 && own > 1 {
+        return (1, None);
+    }
+    let (mut added, mut broken) = (change * own.abs(), (change > 0 && own != 0).then_some(index));
+    for target in field.targets(index).into_iter().filter(|&target| draft.cells[target] != 0) {
+        let surplus = draft.surplus(field, target);
+        added += (surplus + change).abs() - surplus.abs();
+        broken = broken.or((surplus + change != 0).then_some(target));
+    }
+    (added, broken)
 }

@@ -3,11 +3,16 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
+use super::SHEETS;
 use super::sweep::{Job, sweep};
 use crate::Backend;
 
-/// Some words, side by side. Holding a value proves that the processor has the instructions.
-pub(super) trait Lanes:
+/// Some words, side by side.
+///
+/// # Safety
+/// The type is exactly `WORDS` plain words, and `WORDS` divides [`SHEETS`]. Only `load` and `splat`
+/// make a value from nothing, so holding one proves that the processor has the instructions.
+pub(super) unsafe trait Lanes:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
 {
     const WORDS: usize;
@@ -18,6 +23,14 @@ pub(super) trait Lanes:
     unsafe fn load(from: *const u64) -> Self {
         // SAFETY: every back end is `WORDS` plain words, and the caller vouches for the pointer.
         unsafe { from.cast::<Self>().read_unaligned() }
+    }
+
+    /// # Safety
+    /// The processor has the back end.
+    #[inline(always)]
+    unsafe fn splat(word: u64) -> Self {
+        // SAFETY: no back end is wider than the sheets, and the caller vouches for the processor.
+        unsafe { Self::load([word; SHEETS].as_ptr()) }
     }
 
     /// # Safety
@@ -51,6 +64,13 @@ pub(super) trait Lanes:
     fn sides_with(self, first: Self, second: Self) -> Self {
         (first ^ second) & (self ^ second)
     }
+
+    /// Where `self` is set, moves the pair one step along 10, 11, 01: backwards where `back` is set.
+    /// The ends of that line, and 00, stay.
+    #[inline(always)]
+    fn step_targets(self, back: Self, first: Self, second: Self) -> (Self, Self) {
+        ((self & second).select(back, first), (self & first).select(!back, second))
+    }
 }
 
 pub(super) fn sweep_on(backend: Backend, job: Job<'_>) {
@@ -69,7 +89,8 @@ pub(super) fn sweep_on(backend: Backend, job: Job<'_>) {
     }
 }
 
-impl Lanes for u64 {
+// SAFETY: one word, which every processor can handle.
+unsafe impl Lanes for u64 {
     const WORDS: usize = 1;
 
     #[inline(always)]
@@ -118,6 +139,7 @@ mod x86 {
     operators!(Avx512, _mm512_and_si512, _mm512_or_si512, _mm512_xor_si512, _mm512_set1_epi64(-1));
 
     impl Avx512 {
+        /// Bit `4 * self + 2 * second + third` of the table is the result.
         #[inline(always)]
         fn by_truth_table<const TABLE: i32>(self, second: Self, third: Self) -> Self {
             // SAFETY: `self` proves that the processor has the instruction.
@@ -125,7 +147,8 @@ mod x86 {
         }
     }
 
-    impl Lanes for Avx512 {
+    // SAFETY: a private wrapper of eight words.
+    unsafe impl Lanes for Avx512 {
         const WORDS: usize = 8;
 
         #[inline(always)]
@@ -153,6 +176,14 @@ mod x86 {
         fn sides_with(self, first: Self, second: Self) -> Self {
             self.by_truth_table::<0x42>(first, second)
         }
+
+        /// Three instructions in place of four, as all eight targets share the two directions.
+        #[inline(always)]
+        fn step_targets(self, back: Self, first: Self, second: Self) -> (Self, Self) {
+            // `self & (first ^ second)`
+            let at_end = self.by_truth_table::<0x60>(first, second);
+            (first.majority(at_end, !self | back), second.majority(at_end, !(self & back)))
+        }
     }
 
     #[derive(Clone, Copy)]
@@ -160,7 +191,8 @@ mod x86 {
     struct Avx2(__m256i);
     operators!(Avx2, _mm256_and_si256, _mm256_or_si256, _mm256_xor_si256, _mm256_set1_epi64x(-1));
 
-    impl Lanes for Avx2 {
+    // SAFETY: a private wrapper of four words.
+    unsafe impl Lanes for Avx2 {
         const WORDS: usize = 4;
 
         #[inline(always)]
@@ -198,7 +230,8 @@ mod arm {
     pub struct Neon(uint64x2_t);
     operators!(Neon, vandq_u64, vorrq_u64, veorq_u64, vdupq_n_u64(!0));
 
-    impl Lanes for Neon {
+    // SAFETY: a wrapper of two words, with a private field.
+    unsafe impl Lanes for Neon {
         const WORDS: usize = 2;
 
         #[inline(always)]

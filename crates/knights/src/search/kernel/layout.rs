@@ -14,6 +14,7 @@ pub(super) struct Step {
     pub turns: [u64; 9],
     /// In `u64`s from the first state.
     pub offsets: [u32; 9],
+    pub word: usize,
 }
 
 pub(super) struct Layout {
@@ -51,7 +52,7 @@ impl Layout {
         for _ in 0..2 {
             steps.clear();
             for &word in &order {
-                let mut step = Step { turns: [0; 9], offsets: [0; 9] };
+                let mut step = Step { turns: [0; 9], offsets: [0; 9], word };
                 for (index, distance) in moves.into_iter().chain([0]).enumerate() {
                     let cell = word as isize + distance;
                     let target = step_of[cell.rem_euclid(words as isize) as usize];

@@ -1,5 +1,6 @@
-//! The vector annealer. It works on eight *sheets* at once: separate boards of one shape, a bit a cell.
+//! The vector annealer. It works on eight *sheets* at once: separate placements on one board, a bit a cell.
 
+mod bits;
 mod lanes;
 mod layout;
 mod noise;
@@ -7,22 +8,14 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 
+pub(super) use bits::Bits;
 pub(super) use layout::{stride_for, words_for};
-pub(super) use noise::Heat;
+pub(super) use noise::Barriers;
 
 use self::layout::Layout;
 use crate::Backend;
 
 pub(super) const SHEETS: usize = 8;
-
-/// The bits of a cell's byte, as a sheet is loaded.
-pub(super) mod flag {
-    pub const KNIGHT: u8 = 1;
-    pub const NEEDS_ONE: u8 = 2;
-    pub const NEEDS_NONE: u8 = 4;
-    /// The cell may flip.
-    pub const FREE: u8 = 8;
-}
 
 /// One word of each sheet.
 #[derive(Clone, Copy, Default, PartialEq, Debug)]
@@ -36,11 +29,12 @@ struct State {
     spares: Plane,
 }
 
-#[derive(Clone, Default)]
+/// One word of the board, which is the same on every sheet.
 struct Rules {
-    needs_one: Plane,
-    needs_none: Plane,
-    free: Plane,
+    needs_one: u64,
+    needs_none: u64,
+    /// The cells that may flip.
+    free: u64,
 }
 
 pub(super) struct Kernel {
@@ -51,57 +45,37 @@ pub(super) struct Kernel {
 }
 
 impl Kernel {
-    pub fn new(backend: Backend, stride: usize, words: usize) -> Self {
-        let (rules, states) = (vec![Rules::default(); words], vec![State::default(); words]);
-        Self { backend, layout: Layout::new(stride, words), rules, states }
-    }
-
-    /// Fills a sheet from the [`flag`]s of its `64 * words` cells. Its last two rows must be blank,
-    /// since a sheet wraps around. Faults show after the first sweep.
-    pub fn load(&mut self, sheet: usize, cells: &[u8]) {
-        let words = self.states.len();
-        for (word, (step, turn)) in self.layout.words().enumerate() {
-            let mut planes = [0u64; 4];
-            for group in 0..8 {
-                let bytes = u64::from_le_bytes(std::array::from_fn(|bit| {
-                    cells[(8 * group + bit) * words + word]
-                }));
-                for (flag, plane) in planes.iter_mut().enumerate() {
-                    // The product gathers the low bit of each byte in the top byte.
-                    let gathered =
-                        (bytes >> flag & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080);
-                    *plane |= gathered >> 56 << (8 * group);
-                }
-            }
-            let [knights, needs_one, needs_none, free] = planes;
-            let (state, rules) = (&mut self.states[step], &mut self.rules[step]);
-            state.wants.0[sheet] = knights.rotate_left(turn);
-            state.spares.0[sheet] = knights.rotate_left(turn);
-            rules.needs_one.0[sheet] = needs_one;
-            rules.needs_none.0[sheet] = needs_none;
-            rules.free.0[sheet] = free;
-        }
-    }
-
-    /// Writes 1 for each cell of a sheet that holds a knight, and 0 for the others.
-    pub fn read(&self, sheet: usize, cells: &mut [u8]) {
-        let knights: Vec<u64> = (self.layout.words())
-            .map(|(step, turn)| {
-                let State { wants, spares } = &self.states[step];
-                (wants.0[sheet] | spares.0[sheet]).rotate_right(turn)
-            })
+    /// The board's last two rows must be blank, since a sheet wraps around.
+    pub fn new(backend: Backend, stride: usize, [needs_one, needs_none, free]: [Bits; 3]) -> Self {
+        let layout = Layout::new(stride, free.words());
+        let [needs_one, needs_none, free] = [needs_one, needs_none, free].map(|bits| bits.deal());
+        let rules: Vec<Rules> = (layout.steps().iter())
+            .map(|step| step.word)
+            .map(|word| Rules { needs_one: needs_one[word], needs_none: needs_none[word], free: free[word] })
             .collect();
-        for (bit, run) in cells.chunks_exact_mut(knights.len()).enumerate() {
-            for (cell, word) in run.iter_mut().zip(&knights) {
-                *cell = (word >> bit & 1) as u8;
-            }
+        Self { backend, layout, states: vec![State::default(); rules.len()], rules }
+    }
+
+    /// Puts these knights on every sheet. Their faults show after the first sweep.
+    pub fn load(&mut self, knights: &Bits) {
+        for (word, (step, turn)) in knights.deal().into_iter().zip(self.layout.words()) {
+            let plane = Plane([word.rotate_left(turn); SHEETS]);
+            self.states[step] = State { wants: plane, spares: plane };
         }
+    }
+
+    pub fn knights(&self, sheet: usize) -> Bits {
+        let words = self.layout.words().map(|(step, turn)| {
+            let State { wants, spares } = &self.states[step];
+            (wants.0[sheet] | spares.0[sheet]).rotate_right(turn)
+        });
+        Bits::gather(&words.collect::<Vec<_>>())
     }
 
     /// Offers every free cell `sweeps` flips.
-    pub fn sweep(&mut self, heat: Heat, sweeps: usize, seed: u64) {
+    pub fn sweep(&mut self, barriers: Barriers, sweeps: usize, seed: u64) {
         let Self { backend, layout, rules, states } = self;
-        let coins = heat.coins();
+        let coins = barriers.map(noise::tosses);
         lanes::sweep_on(*backend, sweep::Job { layout, rules, states, coins, sweeps, seed });
     }
 }

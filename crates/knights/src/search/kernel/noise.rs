@@ -13,40 +13,50 @@ const RUNGS_PER_BIT: f64 = 8.0;
 const RUNG_RATIO: f64 = 0.917_004_043_204_671_2;
 const RUNGS: usize = 129;
 
-type Table = [u8; OFFSETS + size_of::<Plane>()];
+pub(super) type Tosses = [u8; OFFSETS + size_of::<Plane>()];
 
-/// How rare the uphill flips are, in bits: a rarity of `r` is a chance of 2 to the power `-r`.
+/// A value for each kind of flip that is left to chance. `sweep.rs` says which flips they are.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::search) struct Heat {
-    /// The price of a knight, over the temperature.
-    pub knight: f64,
-    /// The price of a fault, over the temperature.
-    pub fault: f64,
+pub(in crate::search) struct Coins<T> {
+    pub branch: T,
+    pub sprout: T,
+    pub graft: T,
+    pub retreat: T,
+    pub shed: T,
+    pub rare: T,
 }
 
-pub(super) struct Coins<'a> {
-    pub retreat: &'a Table,
-    pub advance: &'a Table,
-    pub fault: &'a Table,
-}
+/// The activation energy of each kind of flip over the temperature, in bits: a barrier of `b` is
+/// passed with a chance of 2 to the power `-b`.
+pub(in crate::search) type Barriers = Coins<f64>;
 
-impl Heat {
-    pub(super) fn coins(self) -> Coins<'static> {
+impl<T> Coins<T> {
+    #[inline(always)]
+    pub(super) fn map<U>(self, mut change: impl FnMut(T) -> U) -> Coins<U> {
         Coins {
-            retreat: table(self.knight),
-            advance: table(self.fault - self.knight),
-            fault: table(self.fault),
+            branch: change(self.branch),
+            sprout: change(self.sprout),
+            graft: change(self.graft),
+            retreat: change(self.retreat),
+            shed: change(self.shed),
+            rare: change(self.rare),
         }
     }
 }
 
-fn table(rarity: f64) -> &'static Table {
-    static TABLES: [OnceLock<Table>; RUNGS] = [const { OnceLock::new() }; RUNGS];
-    let rung = ((rarity * RUNGS_PER_BIT + 0.5) as usize).min(RUNGS - 1);
+impl Barriers {
+    /// No coin comes up heads: every knight that fits is placed, and every needless fault goes.
+    pub const FROZEN: Self =
+        Self { branch: 20.0, sprout: 20.0, graft: 20.0, retreat: 20.0, shed: 20.0, rare: 20.0 };
+}
+
+pub(super) fn tosses(barrier: f64) -> &'static Tosses {
+    static TABLES: [OnceLock<Tosses>; RUNGS] = [const { OnceLock::new() }; RUNGS];
+    let rung = ((barrier * RUNGS_PER_BIT + 0.5) as usize).min(RUNGS - 1);
     TABLES[rung].get_or_init(|| {
         let chance = (0..rung).fold(1.0, |chance, _| chance * RUNG_RATIO);
         let mut random = Random::new(rung as u64);
-        let mut table: Table = [0; _];
+        let mut table: Tosses = [0; _];
         // A cell always reads the same bit of a byte, so each bit gets the same number of heads.
         for bit in 0..8 {
             let heads = (chance * OFFSETS as f64 + (f64::from(bit) + 0.5) / 8.0) as usize;

@@ -1,19 +1,24 @@
-//! The inner loop: Metropolis flips of 512 cells at once, one bit a cell, written once for every back end.
+//! The inner loop: flips of 512 cells at once, by bit-slicing (multispin coding: Jacobs and Rebbi,
+//! 1981), written once for every back end.
 //!
-//! A knight's *faults* are how far its attacks are from its need. A flip that removes faults is
-//! always taken, and so is a new knight that adds none. Three coins decide the rest:
+//! A flip that removes faults is always taken, and so is a new knight that adds none. A flip that is
+//! in this table is taken if its coin comes up heads, and any other never:
 //!
-//! | Flip | Faults added | Chance |
+//! | Coin | Flip | Faults added |
 //! |---|---|---|
-//! | lift | 0 | retreat |
-//! | lift | 1 | retreat x fault |
-//! | place | 1 | advance |
-//! | place | 2 | advance x fault |
+//! | sprout | place a knight that attacks one pawn and no knight | 1 |
+//! | graft | place any other that attacks one pawn | 1 |
+//! | branch | place one that attacks no pawn and one knight | 2 |
+//! | rare | place any other | 2 |
+//! | retreat | lift the loose end of a chain | 0 |
+//! | shed and retreat | lift a knight that attacks two pawns and no knight | 0 |
+//! | shed | lift any other | 0 |
+//! | rare | lift | 1 |
 #![allow(unsafe_code)]
 
 use super::lanes::Lanes;
 use super::layout::Layout;
-use super::noise::{Coins, OFFSETS};
+use super::noise::{Coins, OFFSETS, Tosses};
 use super::{Plane, Rules, SHEETS, State};
 use crate::search::random::Random;
 
@@ -21,7 +26,7 @@ pub(super) struct Job<'a> {
     pub layout: &'a Layout,
     pub rules: &'a [Rules],
     pub states: &'a mut [State],
-    pub coins: Coins<'a>,
+    pub coins: Coins<&'a Tosses>,
     pub sweeps: usize,
     pub seed: u64,
 }
@@ -36,6 +41,7 @@ pub(super) unsafe fn sweep<V: Lanes>(job: Job<'_>) {
     let mut draws = Random::new(job.seed).next() | 1;
     for _ in 0..job.sweeps {
         for (step, rules) in steps.iter().zip(job.rules) {
+            // A multiplicative generator (Steele and Vigna, 2021), whose top bits are the good ones.
             draws = draws.wrapping_mul(0xF135_7AEA_2E62_A9C5);
             // All sheets share a draw, so the width of a vector changes nothing.
             for sheet in (0..SHEETS).step_by(V::WORDS) {
@@ -43,19 +49,16 @@ pub(super) unsafe fn sweep<V: Lanes>(job: Job<'_>) {
                 // SAFETY: a layout's offsets are those of its own steps' states, a coin table holds
                 // a whole plane past every offset, and `sheet + V::WORDS` is at most `SHEETS`.
                 unsafe {
-                    let coin = |table: &[u8], shift: u32| {
-                        let offset = (draws >> shift) as usize % OFFSETS;
-                        table.as_ptr().add(offset).cast::<u64>().add(sheet)
-                    };
-                    let toss = Toss {
-                        retreat: V::load(coin(job.coins.retreat, 52)),
-                        advance: V::load(coin(job.coins.advance, 40)),
-                        fault: V::load(coin(job.coins.fault, 28)),
-                    };
+                    // A cell looks at one coin, so all six can share an offset.
+                    let offset = (draws >> 52) as usize % OFFSETS;
+                    let toss = job.coins.map(
+                        #[inline(always)]
+                        |tosses| V::load(tosses.as_ptr().add(offset).cast::<u64>().add(sheet)),
+                    );
                     let kind = Kind {
-                        needs_one: V::load(rules.needs_one.0.as_ptr().add(sheet)),
-                        needs_none: V::load(rules.needs_none.0.as_ptr().add(sheet)),
-                        free: V::load(rules.free.0.as_ptr().add(sheet)),
+                        needs_one: V::splat(rules.needs_one),
+                        needs_none: V::splat(rules.needs_none),
+                        free: V::splat(rules.free),
                     };
                     let mut cells = [Status { wants: kind.free, spares: kind.free }; 9];
                     for (index, cell) in cells.iter_mut().enumerate() {
@@ -90,15 +93,9 @@ struct Kind<V> {
     free: V,
 }
 
-struct Toss<V> {
-    retreat: V,
-    advance: V,
-    fault: V,
-}
-
 /// Offers a flip to the last of `cells`; the others are its targets.
 #[inline(always)]
-fn update<V: Lanes>(cells: &mut [Status<V>; 9], kind: Kind<V>, toss: Toss<V>) {
+fn update<V: Lanes>(cells: &mut [Status<V>; 9], kind: Kind<V>, toss: Coins<V>) {
     let [targets @ .., own] = cells;
     let Kind { needs_one, needs_none, free } = kind;
     let here = own.wants | own.spares;
@@ -111,17 +108,29 @@ fn update<V: Lanes>(cells: &mut [Status<V>; 9], kind: Kind<V>, toss: Toss<V>) {
     }
     let (ones, twos, many) = count_pieces(knights, needs_one, needs_none);
     let (mends_one, mends_two) = count_to_two(mended);
+    // Whether a knight here attacks more than two pieces, or fewer.
     let over = many | (twos & ones);
     let under = !(many | twos);
 
-    let place_coin = toss.advance & (needs_one | toss.fault);
+    // Each knight attacked loses a fault or gains one. So a new knight that attacks two pieces adds
+    // none if it mends one target: with one pawn that is its only target, and with none the other
+    // cancels it. One that attacks three pieces brings its own fault, and must mend two.
+    let place_coin = needs_one.select(
+        under.select(toss.sprout, toss.graft),
+        (under & ones).select(toss.branch, toss.rare),
+    );
     let luck = place_coin | needs_none;
     let place = over.select(
         !many & (mends_two | (mends_one & luck) | (needs_none & place_coin)),
         mends_one | luck,
     );
 
-    let lift_coin = toss.retreat & (!needs_one | toss.fault);
+    // The reasons to lift are a mended target, a partner that the knight lacks, and the coin. A knight
+    // beside a pawn has few partners to harm, so it goes for one reason. Any other needs two.
+    let lift_coin = needs_one.select(
+        toss.rare,
+        under.select(toss.retreat, toss.shed & (!needs_none | over | toss.retreat)),
+    );
     let one_reason = (needs_one | needs_none) & (mends_one | under | lift_coin);
     let two_reasons = mends_two | (under & !ones) | mends_one.majority(under, lift_coin);
     let flip = free & here.select(one_reason | two_reasons, place);
@@ -130,14 +139,11 @@ fn update<V: Lanes>(cells: &mut [Status<V>; 9], kind: Kind<V>, toss: Toss<V>) {
     *own = Status { wants: now & !over, spares: now & !under };
     // A fault of two counts as one here. It is set right when the target's own turn comes.
     for target in targets {
-        *target = Status {
-            wants: (flip & target.spares).select(here, target.wants),
-            spares: (flip & target.wants).select(now, target.spares),
-        };
+        (target.wants, target.spares) = flip.step_targets(here, target.wants, target.spares);
     }
 }
 
-/// Adds the pawns to the knights attacked: the sum's two low bits, and whether it is four or more.
+/// Adds the pawns to the knights attacked, with carry-save adders: the sum's two low bits, and whether it is four or more.
 #[inline(always)]
 fn count_pieces<V: Lanes>(knights: [V; 8], one_pawn: V, two_pawns: V) -> (V, V, V) {
     let [a, b, c, d, e, f, g, h] = knights;
