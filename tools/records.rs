@@ -1,32 +1,28 @@
-//! Improves the built-in records. `docs/judging.md` shows how to run it.
-
-#[allow(dead_code)]
-#[path = "../src/bin/bivalent/arguments.rs"]
-mod arguments;
+//! Improves the built-in records. `docs/reports.md` shows how to run it.
 
 use std::fs::{self, File};
-use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, ensure};
-use arguments::Seeds;
 use bivalent::knights::{Placement, check, generate};
+use bivalent_files::OutputFile;
 use bivalent_judge::keep;
 use bivalent_judge::records::Records;
 use bivalent_judge::run::CaseName;
+use bivalent_judge::seeds::{Seeds, seeds};
 use clap::Parser;
 
 const TABLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/crates/judge/records.tsv");
 
-/// Merges better placements and lower bounds into the records. Several may run at once
+/// Merges better placements and tighter bounds into the records. Several may run at once
 #[derive(Parser)]
 #[command(
     after_help = "Example:\n  records --improve -- target/release/bivalent knights solve --time 60"
 )]
 struct Arguments {
     /// The seeds, such as 1-100 or 4,7,10-20
-    #[arg(long, value_name = "LIST", default_value = "1-100", value_parser = arguments::seeds)]
+    #[arg(long, value_name = "LIST", default_value = "1-100", value_parser = seeds)]
     seeds: Seeds,
     /// Start from the stored placement, and pass over seeds that are proved optimal
     #[arg(long, requires = "command")]
@@ -55,16 +51,13 @@ fn main() -> anyhow::Result<()> {
             None => solve(&arguments, seed)?,
         };
         let Some((placement, bound)) = found else { continue };
-        let (mut file, mut records) = locked(&arguments.table)?;
+        let (_lock, mut records) = locked(&arguments.table)?;
         let state =
             |records: &Records| records.get(seed).map(|record| (record.knights, record.bound));
         let before = state(&records);
         records.offer(seed, &placement, bound).with_context(|| format!("seed {seed}"))?;
         if let Some((knights, bound)) = state(&records).filter(|&after| Some(after) != before) {
-            let text = records.to_string();
-            file.rewind()?;
-            file.write_all(text.as_bytes())?;
-            file.set_len(text.len() as u64)?;
+            OutputFile::new(&arguments.table)?.write(records.to_string())?;
             let bound = bound.map_or("none".to_owned(), |bound| bound.to_string());
             println!("seed {seed}: record {knights}, bound {bound}");
         }
@@ -72,13 +65,14 @@ fn main() -> anyhow::Result<()> {
     Ok(())
 }
 
-/// The table, which nobody else changes while the file is kept.
+/// The table, which nobody else changes while the lock is kept.
 fn locked(path: &Path) -> anyhow::Result<(File, Records)> {
-    let file = File::options().read(true).write(true).open(path)?;
-    file.lock()?;
+    // On the folder, as a write replaces the file.
+    let lock = File::open(path.canonicalize()?.parent().context("the table is no file")?)?;
+    lock.lock()?;
     let mut records = Records::default();
-    records.read(&file).with_context(|| path.display().to_string())?;
-    Ok((file, records))
+    records.read(File::open(path)?).with_context(|| path.display().to_string())?;
+    Ok((lock, records))
 }
 
 fn kept(folder: &Path, seed: i64) -> anyhow::Result<Option<Placement>> {
