@@ -1,4 +1,4 @@
-use bivalent::knights::{Backend, Board, Placement, check};
+use bivalent::knights::{Backend, Board, Placement, check, generate};
 use serde_json::Value;
 
 use crate::processes::PATIENCE;
@@ -91,18 +91,35 @@ fn a_start_is_never_worsened() {
 
 #[test]
 fn a_broken_start_is_mended() {
-    let desk = Desk::with(&[("start", &"kkkkkkkkkk\r\n".repeat(5))]);
-    let ended = desk.knights("solve --seed 1 --start start").assert().success();
-    assert_eq!(score(1, str::from_utf8(&ended.get_output().stdout).unwrap()), 15);
+    // Seed 4 is beyond the exact solver. One knight less leaves a chain with loose ends.
+    let good = solve("--seed 4 --effort 200");
+    let is_broken =
+        |start: &String| check(&generate(4).unwrap().board, &start.parse().unwrap()).is_err();
+    let without = |(at, _)| format!("{}.{}", &good[..at], &good[at + 1..]);
+    let start = good.match_indices('K').map(without).find(is_broken).unwrap();
+    let desk = Desk::with(&[("start", &start.to_lowercase().replace('\n', "\r\n"))]);
+    let ended = desk.knights("solve --seed 4 --start start --effort 5").assert().success();
+    let mended = score(4, str::from_utf8(&ended.get_output().stdout).unwrap());
+    assert!(100 * mended >= 99 * score(4, &good), "{mended}");
     assert_says(ended, "The start is not valid");
 }
 
 #[test]
 fn any_shape_is_solved() {
-    for recipe in ["1x1 --density 0", "1x300", "300x2", "4x500", "30x30 --density 1"] {
+    // No knight has a move on one line, or a cell among pawns alone. On two lines a chain cannot
+    // close. On four, the rings of eight knights that fill a 3 x 3 block fit every five columns.
+    for (recipe, least) in [
+        ("1x1 --density 0", 0),
+        ("1x300", 0),
+        ("300x2 --density 0", 0),
+        ("30x30 --density 1", 0),
+        ("4x500 --density 0", 800),
+        ("500x4 --density 0", 800),
+    ] {
         let board = output(&mut knights(&format!("generate --size {recipe}")));
-        let placement = output(knights("solve --effort 10").write_stdin(board.clone()));
-        check(&board.parse::<Board>().unwrap(), &placement.parse().unwrap()).unwrap();
+        let placement = output(knights("solve --effort 100").write_stdin(board.clone()));
+        let placed = check(&board.parse::<Board>().unwrap(), &placement.parse().unwrap()).unwrap();
+        assert!(placed >= least && (placed == 0) == (least == 0), "{placed} on {recipe}");
     }
 }
 

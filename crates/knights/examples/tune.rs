@@ -44,7 +44,9 @@ fn board(name: &str) -> Result<Board, Box<dyn Error>> {
         [seed] => Recipe::new(seed.parse()?),
         [seed, side, density] => {
             let (height, width) = side.split_once('x').unwrap_or((side, side));
-            Recipe::new(seed.parse()?).size(height.parse()?, width.parse()?).density(density.parse()?)
+            Recipe::new(seed.parse()?)
+                .size(height.parse()?, width.parse()?)
+                .density(density.parse()?)
         }
         _ => return Err("expected SEED or SEED:SIDE:DENSITY".into()),
     };

@@ -164,7 +164,9 @@ impl<'a> Budget<'a> {
     /// overrun its share.
     pub fn is_cut_off(&mut self) -> bool {
         self.stopped = self.stopped || self.stop.as_mut().is_some_and(|stop| stop());
-        self.stopped || (self.is_whole && self.is_late()) || self.most_work.is_some_and(|most| self.spent >= most)
+        self.stopped
+            || (self.is_whole && self.is_late())
+            || self.most_work.is_some_and(|most| self.spent >= most)
     }
 
     fn is_late(&self) -> bool {
@@ -208,6 +210,19 @@ mod tests {
         let left = |share, cap| of_effort(8).capped_share(share, cap, |share| share.work_left());
         assert_eq!(left(0.5, WORK_PER_EFFORT), WORK_PER_EFFORT);
         assert_eq!(left(0.5, u64::MAX), 4 * WORK_PER_EFFORT);
+    }
+
+    #[test]
+    fn a_fixed_share_ignores_the_clock_and_is_cut_off_with_the_effort() {
+        let mut by_time = Budget::new(Some(Duration::MAX), None, None);
+        assert_eq!(by_time.fixed_share(7, |share| share.work_left()), 7);
+        of_effort(1).fixed_share(4 * WORK_PER_EFFORT, |fixed| {
+            fixed.share(0.5, |share| {
+                assert!(share.work_left() == 2 * WORK_PER_EFFORT && !share.is_cut_off());
+                share.spend(WORK_PER_EFFORT);
+                assert!(share.is_cut_off());
+            });
+        });
     }
 
     #[test]

@@ -104,7 +104,13 @@ impl Annealer {
     }
 
     /// Anneals copies of `parent`, which become the [`Self::children`]. Returns the work.
-    pub fn anneal(&mut self, parent: &Bitboard, cooling: Cooling, tuning: &Tuning, random: &mut Random) -> u64 {
+    pub fn anneal(
+        &mut self,
+        parent: &Bitboard,
+        cooling: Cooling,
+        tuning: &Tuning,
+        random: &mut Random,
+    ) -> u64 {
         self.kernel.load(&self.stack.pack(parent));
         for stage in 0..STAGES {
             let sweeps = cooling.sweeps * (stage + 1) / STAGES - cooling.sweeps * stage / STAGES;

@@ -35,7 +35,8 @@ impl Individual {
                 let (mut knights, mut broken) = (0, 0);
                 for row in ones(patches.rows) {
                     let gain = |ours: &Bitboard, theirs: &Bitboard| {
-                        let count = |set: &Bitboard| (set[row] & patches.patch[row]).count_ones() as i32;
+                        let count =
+                            |set: &Bitboard| (set[row] & patches.patch[row]).count_ones() as i32;
                         count(theirs) - count(ours)
                     };
                     knights += gain(&self.knights, &other.knights);
@@ -111,7 +112,8 @@ impl Patches {
                 let beside = |cells: u128| cells << aside | cells >> aside;
                 let at = row + target - 2;
                 // Two shared knights do not link: their attack on each other never changes.
-                let new = self.unseen[at] & (beside(differing) | beside(cells) & self.differing[at]);
+                let new =
+                    self.unseen[at] & (beside(differing) | beside(cells) & self.differing[at]);
                 self.unseen[at] ^= new;
                 self.frontier[at] |= new;
                 reached |= u32::from(new != 0) << target;

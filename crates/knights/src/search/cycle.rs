@@ -18,16 +18,27 @@ pub(super) fn run(
     budget: &mut Budget<'_>,
     pulse: &mut dyn FnMut(&Budget<'_>),
 ) {
-    let mut step = |tiles: &mut [Evolution], budget: &mut Budget<'_>, job: &(dyn Fn(&mut Evolution) -> u64 + Sync)| {
+    let mut step = |tiles: &mut [Evolution],
+                    budget: &mut Budget<'_>,
+                    job: &(dyn Fn(&mut Evolution) -> u64 + Sync)| {
         budget.spend(in_parallel(tiles, job));
         pulse(budget);
     };
     budget.spend(tiles.iter().map(Evolution::overhead).sum());
     let mut is_first = true;
-    while std::mem::take(&mut is_first) || (budget.fraction() < tuning.refine_end && !budget.is_cut_off()) {
+    while std::mem::take(&mut is_first)
+        || (budget.fraction() < tuning.refine_end && !budget.is_cut_off())
+    {
         let generation = generation(tuning, sweeps, budget.fraction());
         step(tiles, budget, &|tile| tile.breed(generation, tuning));
-        if tuning.verbose > 1.0 { eprintln!("{:.3} k {} f {}", budget.fraction(), tiles[0].parent.knights.count(), tiles[0].parent.broken.count()); }
+        if tuning.verbose > 1.0 {
+            eprintln!(
+                "{:.3} k {} f {}",
+                budget.fraction(),
+                tiles[0].parent.knights.count(),
+                tiles[0].parent.broken.count()
+            );
+        }
     }
     let before = (tiles[0].parent.knights.count(), tiles[0].parent.broken.count());
 
@@ -43,7 +54,12 @@ pub(super) fn run(
     while !budget.is_over() {
         step(tiles, budget, &|tile| tile.breed(polish, tuning));
     }
-    if tuning.verbose > 0.0 { eprintln!("sweeps {sweeps:.0} {before:?} mended {after:?} polished {}", tiles[0].parent.knights.count()); }
+    if tuning.verbose > 0.0 {
+        eprintln!(
+            "sweeps {sweeps:.0} {before:?} mended {after:?} polished {}",
+            tiles[0].parent.knights.count()
+        );
+    }
 }
 
 /// The generation that is due when this share of the cycle is `done`.
@@ -60,5 +76,9 @@ fn generation(tuning: &Tuning, sweeps: f64, done: f64) -> Generation {
         (coldness, tuning.drift_quench, tuning.drift_sweeps)
     };
     let cooling = Cooling { coldness, quench, sweeps: (sweeps * scale) as usize };
-    Generation { cooling, price: if is_elitist { tuning.refine_price } else { tuning.drift_price }, is_elitist }
+    Generation {
+        cooling,
+        price: if is_elitist { tuning.refine_price } else { tuning.drift_price },
+        is_elitist,
+    }
 }

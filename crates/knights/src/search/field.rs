@@ -31,7 +31,14 @@ impl Field {
         let stride = width + MARGIN;
         let moves = MOVES.map(|(down, right)| down * stride as isize + right);
         let cells = (height + 2 * MARGIN) * stride + 2 * MARGIN;
-        Self { height, width, stride, moves, needs: vec![CLOSED; cells], pinned: vec![false; cells] }
+        Self {
+            height,
+            width,
+            stride,
+            moves,
+            needs: vec![CLOSED; cells],
+            pinned: vec![false; cells],
+        }
     }
 
     pub fn new(board: &Needs) -> Self {

@@ -49,7 +49,8 @@ impl Corner {
 fn targets_of(bit: usize) -> [(usize, bool); 8] {
     let row = PERIOD + bit % PERIOD;
     MOVES.map(|(down, right)| {
-        let (row, column) = (row.wrapping_add_signed(down), (row + bit / PERIOD).wrapping_add_signed(right));
+        let (row, column) =
+            (row.wrapping_add_signed(down), (row + bit / PERIOD).wrapping_add_signed(right));
         (Corner::bit(row, column), row.min(column) / PERIOD == 1)
     })
 }
@@ -68,5 +69,8 @@ fn complete(knights: u64, open: usize, targets: &[[(usize, bool); 8]]) -> Option
     }
     let Some(next) = open.checked_sub(1) else { return Some(knights) };
     let choices = [knights, knights | 1 << next];
-    choices.into_iter().filter_map(|knights| complete(knights, next, targets)).max_by_key(|knights| knights.count_ones())
+    choices
+        .into_iter()
+        .filter_map(|knights| complete(knights, next, targets))
+        .max_by_key(|knights| knights.count_ones())
 }

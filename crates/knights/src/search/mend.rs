@@ -36,7 +36,9 @@ impl Mender {
     /// Goes on for about this much work, and returns what it took.
     pub fn advance(&mut self, field: &Field, draft: &mut Draft, work: u64) -> u64 {
         let mut spent = 0;
-        while spent < work && let Some(index) = self.waiting.pop() {
+        while spent < work
+            && let Some(index) = self.waiting.pop()
+        {
             if draft.is_broken(field, index) {
                 spent += self.worm.walk(field, draft, index, self.revisits, self.nodes);
             }
@@ -63,10 +65,15 @@ pub(super) fn lift_broken(field: &Field, draft: &mut Draft) {
             // Of a knight that attacks too many, only one branch need go.
             let is_over = draft.surplus(field, index) > 0;
             let is_knight = |draft: &Draft, index: usize| draft.cells[index] != 0;
-            let branch = field.targets(index).into_iter().find(|&target| is_over && is_knight(draft, target));
+            let branch = field
+                .targets(index)
+                .into_iter()
+                .find(|&target| is_over && is_knight(draft, target));
             let lifted = branch.unwrap_or(index);
             draft.flip(lifted);
-            doubtful.extend(field.targets(lifted).into_iter().filter(|&target| is_knight(draft, target)));
+            doubtful.extend(
+                field.targets(lifted).into_iter().filter(|&target| is_knight(draft, target)),
+            );
         }
     }
 }

@@ -58,5 +58,7 @@ pub(crate) fn improve(
 }
 
 fn transposed<T: Copy>(grid: &Grid<T>) -> Grid<T> {
-    Grid::from_fn(grid.width(), grid.height(), |cell| grid[Cell { row: cell.column, column: cell.row }])
+    Grid::from_fn(grid.width(), grid.height(), |cell| {
+        grid[Cell { row: cell.column, column: cell.row }]
+    })
 }

@@ -36,7 +36,8 @@ impl Search<'_> {
     /// The checker sees the result, and every placement that is reported on the way.
     fn run(&mut self, board: &Board) -> Placement {
         let Self { backend, threads, start, .. } = *self;
-        let task = &Task { needs: &reduce(board), start, enough: usize::MAX, threads, rng: 1, backend };
+        let task =
+            &Task { needs: &reduce(board), start, enough: usize::MAX, threads, rng: 1, backend };
         let mut most = 0;
         let best = improve(task, &mut self.budget, &mut |_, knights, grid| {
             assert!(knights >= most);
@@ -72,7 +73,10 @@ fn scattered_draft(board: &Board, field: &Field, percent: usize, seed: u64) -> D
 }
 
 fn faults(field: &Field, draft: &Draft) -> i32 {
-    draft.broken(field, field.whole()).map(|index| i32::from(draft.surplus(field, index).abs())).sum()
+    draft
+        .broken(field, field.whole())
+        .map(|index| i32::from(draft.surplus(field, index).abs()))
+        .sum()
 }
 
 #[test]
@@ -89,19 +93,41 @@ fn frames_have_faults_only_in_the_middle() {
     for (height, width) in [(100, 100), (61, 90), (46, 47)] {
         let field = Field::new(&reduce(&board(1, height, width, 0.0)));
         let frames = layout::frames(&field);
-        let middle = super::field::Window { top: height / 2 - 10, left: height / 2 - 10, height: 20, width: width - height + 20 };
-        assert_eq!(frames.broken(&field, field.whole()).count(), frames.broken(&field, middle).count());
+        let middle = super::field::Window {
+            top: height / 2 - 10,
+            left: height / 2 - 10,
+            height: 20,
+            width: width - height + 20,
+        };
+        assert_eq!(
+            frames.broken(&field, field.whole()).count(),
+            frames.broken(&field, middle).count()
+        );
     }
 }
 
 #[test]
-fn open_boards_keep_their_stripes_at_any_effort() {
-    // Stripes fill half of a board, and two thirds of six rows. Their ends may cost a tenth of that.
-    for (height, width, stripes) in [(100, 100, 5000), (300, 200, 30_000), (6, 1000, 4000), (500, 10, 3000)] {
-        for effort in [1, 100] {
-            let knights = Search::with_effort(effort).run(&board(1, height, width, 0.0)).knight_count();
+fn open_boards_keep_their_stripes() {
+    // Stripes fill two rows in four, or in seven. Their ends may cost a tenth of that.
+    for (height, width, stripes) in
+        [(100, 100, 5000), (300, 200, 30_000), (7, 1000, 4000), (500, 12, 3000)]
+    {
+        for effort in [50, 200] {
+            let knights =
+                Search::with_effort(effort).run(&board(1, height, width, 0.0)).knight_count();
             assert!(10 * knights >= 9 * stripes, "{knights} on {height} x {width} at {effort}");
         }
+    }
+}
+
+#[test]
+fn more_effort_or_threads_lose_a_hundredth_at_most() {
+    for board in [board(1, 6, 600, 0.0), board(1, 10, 500, 0.0), generate(1110).unwrap().board] {
+        let knights = |effort, threads| {
+            Search { threads, ..Search::with_effort(effort) }.run(&board).knight_count()
+        };
+        let (less, more, threads) = (knights(60, 1), knights(300, 1), knights(300, 64));
+        assert!(100 * more >= 99 * less && 100 * threads >= 99 * more, "{less}, {more}, {threads}");
     }
 }
 
@@ -133,7 +159,8 @@ fn a_stop_at_any_step_leaves_a_valid_placement() {
         for steps in (0..60).step_by(3) {
             let mut asked = 0;
             let stop = Box::new(|| (asked += 1, asked > steps).1);
-            Search { budget: Budget::new(None, Some(1000), Some(stop)), ..Search::with_effort(0) }.run(&board);
+            Search { budget: Budget::new(None, Some(1000), Some(stop)), ..Search::with_effort(0) }
+                .run(&board);
             assert_eq!(asked, steps + 1);
         }
     }

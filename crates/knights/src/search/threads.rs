@@ -8,7 +8,10 @@ pub(super) fn in_parallel<T: Send>(items: &mut [T], job: impl Fn(&mut T) -> u64 
         [first, others @ ..] => std::thread::scope(|scope| {
             let threads: Vec<_> = others.iter_mut().map(|item| scope.spawn(|| job(item))).collect();
             let work = job(first);
-            work + threads.into_iter().map(|thread| thread.join().expect("no job panics")).sum::<u64>()
+            work + threads
+                .into_iter()
+                .map(|thread| thread.join().expect("no job panics"))
+                .sum::<u64>()
         }),
     }
 }

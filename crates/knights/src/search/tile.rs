@@ -35,7 +35,9 @@ pub(super) fn cover(board: &Field, round: usize) -> [Vec<Window>; 4] {
             _ => (length - OVERLAP).div_ceil(MAX_SIDE - OVERLAP) + round % 2,
         };
         let size = (length + (count - 1) * OVERLAP).div_ceil(count);
-        (0..count).map(move |index| (index * (length - size) / (count - 1).max(1), size)).enumerate()
+        (0..count)
+            .map(move |index| (index * (length - size) / (count - 1).max(1), size))
+            .enumerate()
     };
     let mut groups = [const { Vec::new() }; 4];
     for (down, (top, height)) in spans(board.height) {
@@ -122,6 +124,8 @@ impl Tile {
 }
 
 fn pack(field: &Field, holds: impl Fn(usize) -> bool) -> Bitboard {
-    let row = |indices: Range<usize>| indices.rev().fold(0, |row, index| row << 1 | u128::from(holds(index)));
+    let row = |indices: Range<usize>| {
+        indices.rev().fold(0, |row, index| row << 1 | u128::from(holds(index)))
+    };
     Bitboard::from_rows(field.rows(field.whole()).map(row))
 }

@@ -44,7 +44,7 @@ table! {
     branch_hot = 0.036 => -0.882;
     branch_cold = 12.356 => 11.801;
     sprout_hot = -6.220 => -7.004;
-    sprout_cold = 3.141 => 2.933;
+    sprout_cold = 3.1 => 2.933;
     graft_hot = 1.052 => -0.239;
     graft_cold = 6.197 => 6.620;
     retreat_hot = 3.686 => 4.134;

@@ -63,7 +63,10 @@ impl Worm {
             let is_over = draft.surplus(field, head) > 0;
             for flipped in field.targets(head).into_iter().chain([head]) {
                 let is_lift = draft.cells[flipped] != 0;
-                if (is_lift != is_over && flipped != head) || flipped == last || !field.is_free(flipped) {
+                if (is_lift != is_over && flipped != head)
+                    || flipped == last
+                    || !field.is_free(flipped)
+                {
                     continue;
                 }
                 let loss = knights - draft.knights as i32 + if is_lift { 1 } else { -1 };

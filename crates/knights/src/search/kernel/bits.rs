@@ -17,7 +17,8 @@ impl Bits {
 
     /// The 64 cells from `first` on.
     pub fn get(&self, first: usize) -> u64 {
-        let pair = u128::from(self.chunks[first / 64]) | u128::from(self.chunks[first / 64 + 1]) << 64;
+        let pair =
+            u128::from(self.chunks[first / 64]) | u128::from(self.chunks[first / 64 + 1]) << 64;
         (pair >> (first % 64)) as u64
     }
 

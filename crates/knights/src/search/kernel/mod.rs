@@ -51,7 +51,11 @@ impl Kernel {
         let [needs_one, needs_none, free] = [needs_one, needs_none, free].map(|bits| bits.deal());
         let rules: Vec<Rules> = (layout.steps().iter())
             .map(|step| step.word)
-            .map(|word| Rules { needs_one: needs_one[word], needs_none: needs_none[word], free: free[word] })
+            .map(|word| Rules {
+                needs_one: needs_one[word],
+                needs_none: needs_none[word],
+                free: free[word],
+            })
             .collect();
         Self { backend, layout, states: vec![State::default(); rules.len()], rules }
     }

@@ -15,7 +15,8 @@ struct Square {
 }
 
 fn knights_attacked(squares: &[Square], stride: usize, index: usize) -> i32 {
-    let target = |(down, right)| squares.get(index.wrapping_add_signed(down * stride as isize + right));
+    let target =
+        |(down, right)| squares.get(index.wrapping_add_signed(down * stride as isize + right));
     MOVES.into_iter().filter_map(target).map(|square| i32::from(square.knight)).sum()
 }
 
@@ -25,7 +26,12 @@ fn surpluses(squares: &[Square], stride: usize) -> Option<Vec<i32>> {
     let surplus = |(index, square): (usize, &Square)| {
         i32::from(square.knight) * (knights_attacked(squares, stride, index) + square.pawns - 2)
     };
-    squares.iter().enumerate().map(surplus).map(|surplus| (surplus.abs() < 2).then_some(surplus)).collect()
+    squares
+        .iter()
+        .enumerate()
+        .map(surplus)
+        .map(|surplus| (surplus.abs() < 2).then_some(surplus))
+        .collect()
 }
 
 /// Knights on some of a cell's targets, and others behind them.
@@ -78,10 +84,14 @@ fn a_flip_is_taken_exactly_when_its_coin_allows() {
         let before = neighbourhood(&mut random, stride, 64 * words, cell);
         let mut flipped = before.clone();
         flipped[cell].knight ^= true;
-        let (Some(old), Some(new)) = (surpluses(&before, stride), surpluses(&flipped, stride)) else { continue };
+        let (Some(old), Some(new)) = (surpluses(&before, stride), surpluses(&flipped, stride))
+        else {
+            continue;
+        };
         let added = old.iter().zip(&new).map(|(old, new)| new.abs() - old.abs()).sum();
         let heads = super::Barriers::FROZEN.map(|_| random.below(2) == 1);
-        let (row, is_taken) = rule(before[cell], knights_attacked(&before, stride, cell), added, heads);
+        let (row, is_taken) =
+            rule(before[cell], knights_attacked(&before, stride, cell), added, heads);
         seen.insert((row, is_taken));
         let after = if is_taken { &flipped } else { &before };
 
@@ -90,7 +100,11 @@ fn a_flip_is_taken_exactly_when_its_coin_allows() {
         for &backend in Backend::ALL.iter().filter(|backend| backend.is_available()) {
             let kernel = |free: Option<usize>| {
                 let pawns = |pawns| bits(words, |index| before[index].pawns == pawns);
-                Kernel::new(backend, stride, [pawns(1), pawns(2), bits(words, |index| Some(index) == free)])
+                Kernel::new(
+                    backend,
+                    stride,
+                    [pawns(1), pawns(2), bits(words, |index| Some(index) == free)],
+                )
             };
             // A sweep in which nothing may flip finds the faults.
             let settled = |squares: &[Square]| {
