@@ -1,127 +1,109 @@
-//! Measures the proofs against their targets: `cargo bench --bench proof -- PART SCORES [PEER...]`.
+//! Measures the proofs on seeds 1-100: `cargo bench --bench proof -- PART [FLAG...]`.
 //!
-//! `SCORES` has the columns `seed`, `height`, `width`, `p`, `record` and a peer's `bound`. The parts:
+//! The flags go to `bivalent knights solve`. Each part takes under ten minutes without them, and
+//! fails if a bound is below a built-in record.
 //!
-//! - `quick`: the seeds that the peer proves, with `--time 1`, each beside the command `PEER`. That
-//!   reads a board, prints a placement, and prints `bound = N` on standard error.
-//! - `default`: how many seeds are proved in the default time.
-//! - `prove`: the bounds of `--prove`.
-//!
-//! Every part fails if a bound is below a record.
+//! - `default`: a plain solve.
+//! - `prove`: with `--prove`.
+//! - `certify`: with `--certificate`, and then `bivalent knights verify`.
 
-use std::io::Write;
-use std::process::{Command, Output, Stdio};
+use std::process::Command;
 use std::time::Instant;
 
 use bivalent::knights::generate;
+use bivalent_judge::records::Records;
 
-struct Seed {
+/// The target for the gap is a mean over the boards that commit fda0dfe left unproved. The other
+/// boards add nothing to the sum while they stay proved.
+const HARD_BOARDS: f64 = 37.0;
+
+#[derive(Default)]
+struct Outcome {
     seed: i64,
     density: f64,
     record: u64,
-    peer_bound: u64,
-}
-
-struct Outcome {
     knights: u64,
     bound: u64,
     seconds: f64,
+    certified: u64,
+    megabytes: f64,
+    checking_seconds: f64,
 }
 
-fn read_scores(path: &str) -> Vec<Seed> {
-    let text = std::fs::read_to_string(path).unwrap();
-    let rows = text.lines().filter(|line| line.starts_with(|first: char| first.is_ascii_digit()));
-    rows.map(|row| {
-        let fields: Vec<f64> = row.split('\t').map(|field| field.parse().unwrap()).collect();
-        let (record, peer_bound) = (fields[4] as u64, fields[5] as u64);
-        Seed { seed: fields[0] as i64, density: fields[3], record, peer_bound }
-    })
-    .collect()
-}
-
-/// Feeds the seed's board to a process, and times it from its start to its end.
-fn run(command: &mut Command, seed: &Seed) -> (Output, f64) {
-    let board = generate(seed.seed).unwrap().board.to_string();
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+/// What `bivalent knights` prints, and the seconds from its start to its end.
+fn knights(words: &[&str]) -> (String, f64) {
     let began = Instant::now();
-    let mut child = command.spawn().unwrap();
-    child.stdin.take().unwrap().write_all(board.as_bytes()).unwrap();
-    let output = child.wait_with_output().unwrap();
-    assert!(output.status.success(), "{command:?} failed: {output:?}");
-    (output, began.elapsed().as_secs_f64())
-}
-
-fn solve(seed: &Seed, flags: &[&str]) -> Outcome {
     let mut command = Command::new(env!("CARGO_BIN_EXE_bivalent"));
-    let (output, seconds) = run(command.args(["knights", "solve", "--json"]).args(flags), seed);
-    let json: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
-    let [knights, bound] = ["knights", "bound"].map(|field| json[field].as_u64().unwrap());
-    let Seed { seed, density, record, peer_bound } = *seed;
-    println!(
-        "{seed:4} {density:6.4} {record:6} {peer_bound:10} {knights:7} {bound:5} {seconds:7.3}"
-    );
-    assert!(bound >= record, "the bound of seed {seed} is false");
-    Outcome { knights, bound, seconds }
+    let output = command.arg("knights").args(words).output().unwrap();
+    assert!(output.status.success(), "{command:?} failed: {output:?}");
+    (String::from_utf8(output.stdout).unwrap(), began.elapsed().as_secs_f64())
 }
 
-fn quick(seeds: &[Seed], peer: &[String]) {
-    let (mut ours, mut theirs, mut slowest, mut slowest_dense) = (0.0, 0.0, 0.0f64, 0.0f64);
-    let (mut tried, mut proved, mut peer_proved) = (0, 0, 0);
-    for seed in seeds.iter().filter(|seed| seed.peer_bound == seed.record || seed.density >= 0.35) {
-        let Outcome { knights, bound, seconds } = solve(seed, &["--time", "1"]);
-        (tried, proved) = (tried + 1, proved + usize::from(knights == bound));
-        (ours, slowest) = (ours + seconds, slowest.max(seconds));
-        if seed.density >= 0.35 {
-            slowest_dense = slowest_dense.max(seconds);
-        }
-        if let [program, arguments @ ..] = peer {
-            let (output, seconds) = run(Command::new(program).args(arguments), seed);
-            let claim = format!("bound = {}", seed.record);
-            peer_proved += usize::from(String::from_utf8_lossy(&output.stderr).trim() == claim);
-            theirs += seconds;
-        }
-    }
-    println!(
-        "proved {proved} of {tried} in {ours:.3} s, the slowest in {slowest:.3} s (target: all, 1 s each)"
-    );
-    println!("the slowest with p >= 0.35: {:.1} ms (target: 50)", slowest_dense * 1e3);
-    if !peer.is_empty() {
-        let ratio = theirs / ours;
-        println!(
-            "the peer bounds {peer_proved} at the record in {theirs:.1} s: {ratio:.0} times as long (target: 20)"
-        );
-    }
-}
-
-fn tally(seeds: &[Seed], flags: &[&str]) {
-    let outcomes: Vec<_> = seeds.iter().map(|seed| (seed, solve(seed, flags))).collect();
-    let open: Vec<_> = outcomes.iter().filter(|(_, ours)| ours.knights < ours.bound).collect();
-    println!("proved {} of {} (target: 53 of 100)", seeds.len() - open.len(), seeds.len());
-    let those = |is_one: fn(&Seed, &Outcome) -> bool| -> Vec<i64> {
-        open.iter().filter(|(seed, ours)| is_one(seed, ours)).map(|(seed, _)| seed.seed).collect()
+fn measure(seed: i64, records: &Records, flags: &[&str], certificate: Option<&str>) -> Outcome {
+    let name = seed.to_string();
+    let (json, seconds) = knights(&[&["solve", "--json", "--seed", &name], flags].concat());
+    let json: serde_json::Value = serde_json::from_str(&json).unwrap();
+    let mut outcome = Outcome {
+        seed,
+        density: generate(seed).unwrap().density,
+        record: records.get(seed).unwrap().knights.into(),
+        knights: json["knights"].as_u64().unwrap(),
+        bound: json["bound"].as_u64().unwrap(),
+        seconds,
+        ..Outcome::default()
     };
-    println!("unproved with p >= 0.28: {:?} (aim: none)", those(|seed, _| seed.density >= 0.28));
-    let looser = those(|seed, ours| ours.bound > seed.peer_bound);
-    println!("looser than the peer: {looser:?} (target with --prove: none)");
-    let excess = open.iter().map(|(seed, ours)| ours.bound as f64 / seed.record as f64 - 1.0);
-    let mean = 100.0 * excess.sum::<f64>() / open.len() as f64;
-    println!("unproved bounds are {mean:.1}% above the record on average (aim with --prove: 10%)");
+    let Outcome { density, record, knights: placed, bound, .. } = outcome;
+    print!("{seed:4} {density:6.4} {record:6} {placed:7} {bound:5} {seconds:7.3}");
+    assert!(bound >= record, "the bound of seed {seed} is false");
+    if let Some(path) = certificate {
+        let (verdict, seconds) = knights(&["verify", "--seed", &name, path]);
+        outcome.certified = verdict.trim().strip_prefix("Bound = ").unwrap().parse().unwrap();
+        outcome.megabytes = std::fs::metadata(path).unwrap().len() as f64 / 1e6;
+        outcome.checking_seconds = seconds;
+        print!(" {:9} {:5.1} {seconds:8.3}", outcome.certified, outcome.megabytes);
+        assert!(outcome.certified >= record, "the certificate of seed {seed} is false");
+    }
+    println!();
+    outcome
+}
+
+fn tally(outcomes: &[Outcome], verb: &str, bound: fn(&Outcome) -> u64) {
+    let (closed, open): (Vec<_>, Vec<_>) =
+        outcomes.iter().partition(|own| own.knights == bound(own));
+    println!("{verb} optimal: {} of {}", closed.len(), outcomes.len());
+    let dense = open.iter().filter(|own| own.density >= 0.28).map(|own| own.seed);
+    println!("  not, with p >= 0.28: {:?}", Vec::from_iter(dense));
+    let gaps = open.iter().map(|own| bound(own) as f64 / own.record.max(own.knights) as f64 - 1.0);
+    let mean = 100.0 * gaps.sum::<f64>() / HARD_BOARDS;
+    println!("  above the record, mean of the {HARD_BOARDS} hard boards: {mean:.2}%");
 }
 
 fn main() {
-    let arguments: Vec<String> =
-        std::env::args().skip(1).filter(|word| word != "--bench").collect();
-    let [part, scores, peer @ ..] = &arguments[..] else {
-        return println!(
-            "usage: cargo bench --bench proof -- quick|default|prove SCORES [PEER...]"
-        );
+    let words = Vec::from_iter(std::env::args().skip(1).filter(|word| word != "--bench"));
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("certificate").display().to_string();
+    let (mut flags, certificate) = match words.first().map(String::as_str) {
+        Some("default") => (vec![], None),
+        Some("prove") => (vec!["--prove"], None),
+        Some("certify") => (vec!["--certificate", &path], Some(&path[..])),
+        _ => {
+            return println!("usage: cargo bench --bench proof -- default|prove|certify [FLAG...]");
+        }
     };
-    let seeds = read_scores(scores);
-    println!("seed      p record peer_bound knights bound seconds");
-    match part.as_str() {
-        "quick" => quick(&seeds, peer),
-        "default" => tally(&seeds, &[]),
-        "prove" => tally(&seeds, &["--prove"]),
-        _ => panic!("the parts are quick, default and prove"),
+    flags.extend(words[1..].iter().map(String::as_str));
+
+    let more = if certificate.is_some() { " certified    MB checking" } else { "" };
+    println!("seed      p record knights bound seconds{more}");
+    let records = Records::built_in();
+    let outcomes =
+        Vec::from_iter((1..=100).map(|seed| measure(seed, &records, &flags, certificate)));
+    let most = |of: fn(&Outcome) -> f64| outcomes.iter().map(of).fold(0.0, f64::max);
+    tally(&outcomes, "proved", |own| own.bound);
+    let slowest = most(|own| if own.density >= 0.35 { own.seconds } else { 0.0 });
+    println!("the slowest with p >= 0.35: {:.0} ms", 1e3 * slowest);
+    if certificate.is_some() {
+        tally(&outcomes, "certified", |own| own.certified);
+        let (megabytes, seconds) = (most(|own| own.megabytes), most(|own| own.checking_seconds));
+        println!("the largest file: {megabytes:.1} MB; the slowest check: {seconds:.1} s");
     }
 }

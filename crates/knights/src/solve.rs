@@ -20,6 +20,8 @@ const FIRST_SEARCH_SWEEPS: u64 = 2000;
 const EXACT_SHARE: f64 = 0.6;
 /// An exact solve that fails gives no bound, so it leaves the relaxation half of the proof's half.
 const EXACT_SHARE_WHEN_PROVING: f64 = 0.25;
+/// And it is tried only if it should end this many times sooner: else the relaxation is the better bet.
+const EXACT_MARGIN_WHEN_PROVING: u64 = 5;
 /// On so few cells a short search finds the optimum, and a relaxation mostly proves it in seconds.
 const SMALL_CELLS: usize = 100;
 const SMALL_SEARCH_WORK: u64 = 5 * QUICK_WORK;
@@ -56,7 +58,8 @@ pub(crate) fn solve_within(
     if is_small {
         budget.capped_share(1.0, SMALL_SEARCH_WORK, |budget| solver.search(budget));
     }
-    if solver.proof.has_component_within(exact_work) {
+    let margin = if options.prove && !is_small { EXACT_MARGIN_WHEN_PROVING } else { 1 };
+    if solver.proof.has_component_within(exact_work / margin) {
         // An interrupted exact solve leaves no placement, so there must be a good one beforehand.
         let work = QUICK_WORK.max(FIRST_SEARCH_SWEEPS * (board.height() * board.width()) as u64);
         budget.capped_share(0.5, work, |budget| solver.search(budget));
@@ -174,6 +177,7 @@ fn validate(board: &Board, options: &Options<'_>) -> Result<bool, SolveError> {
 /// The limit, less a margin for a busy machine and for checking and printing the answer.
 fn working_time(limit: Duration, board: &Board) -> Duration {
     let cells = (board.height() * board.width()) as u64;
-    let busy_machine = (limit / 50).min(Duration::from_millis(200)) + Duration::from_millis(5);
+    let busy_machine =
+        (limit / 50).min(Duration::from_millis(200)) + (limit / 2).min(Duration::from_millis(5));
     limit.saturating_sub(busy_machine + Duration::from_nanos(40 * cells))
 }

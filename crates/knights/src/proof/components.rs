@@ -18,12 +18,12 @@ const MARGIN: usize = 2;
 const CELL_WORK: u64 = 60;
 const CELLS_BETWEEN_CHECKS: usize = 1 << 16;
 
-/// Open cells that attack no other open cell.
+/// Open cells that attacks join, and that attack no other open cell.
 #[derive(Clone)]
 pub(super) struct Component {
     members: Range<usize>,
     /// The pairs of its cells that attack each other.
-    attacks: usize,
+    pub attacks: usize,
     /// The longer side of the rectangle around it.
     length: usize,
     /// No valid placement has more knights on it.

@@ -15,10 +15,6 @@ pub(super) struct Graph {
     board_width: usize,
 }
 
-fn rank(Cell { row, column }: Cell, is_tall: bool) -> (usize, usize) {
-    if is_tall { (column, row) } else { (row, column) }
-}
-
 impl Graph {
     /// `numbers` is scratch space of the board's size.
     pub fn new(mut cells: Vec<Cell>, needs: &Needs, numbers: &mut Grid<u32>) -> Self {
@@ -26,7 +22,9 @@ impl Graph {
             cells.iter().map(side).max().unwrap_or(0) - cells.iter().map(side).min().unwrap_or(0)
         };
         let is_tall = span(|cell| cell.row) >= span(|cell| cell.column);
-        cells.sort_unstable_by_key(|&cell| rank(cell, is_tall));
+        cells.sort_unstable_by_key(
+            |&Cell { row, column }| if is_tall { (column, row) } else { (row, column) },
+        );
         cells.iter().zip(0..).for_each(|(&cell, number)| numbers[cell] = number);
 
         let (mut starts, mut neighbours) = (vec![0], Vec::new());
@@ -53,13 +51,6 @@ impl Graph {
     /// The cell's place among the board's, row by row: its name in a certificate.
     pub fn index_on_board(&self, cell: usize) -> u32 {
         (self.cells[cell].row * self.board_width + self.cells[cell].column) as u32
-    }
-
-    /// The number of a cell of the board, if it is in this component.
-    pub fn number(&self, cell: Cell) -> Option<usize> {
-        self.cells
-            .binary_search_by_key(&rank(cell, self.is_tall), |&own| rank(own, self.is_tall))
-            .ok()
     }
 
     /// The cell's row or column, whichever runs along the component's longer side.

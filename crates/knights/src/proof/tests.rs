@@ -212,7 +212,6 @@ proptest! {
 
 #[test]
 fn empty_squares_have_their_known_optima() {
-    // OEIS A165143.
     for (side, best) in [(3, 8), (4, 10), (5, 16), (6, 20)] {
         let board = Board::from_rows(&vec![".".repeat(side); side]).unwrap();
         assert_eq!(exact(&board, Limits::DEFAULT), (best, best));

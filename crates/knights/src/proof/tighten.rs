@@ -10,7 +10,7 @@ use bivalent_rules::knights::certificate::Certificate;
 use super::components::Component;
 use super::graph::Graph;
 use super::meter::Meter;
-use super::relax::{Evidence, Relaxation, Resolution, Scratch, UNIT};
+use super::relax::{Evidence, Relaxation, Scratch, UNIT};
 use super::{Proof, Pulse};
 use crate::budget::Budget;
 use crate::reduce::reduce;
@@ -18,9 +18,14 @@ use crate::reduce::reduce;
 /// Recording a last stage cannot be interrupted, and takes about the rest.
 const SHARE_WHEN_CERTIFYING: f64 = 0.96;
 
+/// For each attack, about the least work with which a relaxation beats counting.
+const ATTACK_WORK: f64 = 120_000.0;
+/// About the entries of the first tables, for each cell.
+const CELL_ENTRIES: usize = 300;
+
 /// Why a component got no relaxation.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Lack {
+enum Lack {
     Time,
     Memory,
 }
@@ -78,13 +83,14 @@ impl Proof {
                 continue;
             }
             let work = if budget.is_over() { 0.0 } else { budget.work_left() as f64 * share };
-            let resolution = match Resolution::new(&component, work as u64, &self.limits) {
-                Ok(resolution) => resolution,
-                Err(lack) => {
-                    skipped.push((lack, component.len()));
-                    continue;
-                }
-            };
+            if component.len() > self.limits.entries / CELL_ENTRIES {
+                skipped.push((Lack::Memory, component.len()));
+                continue;
+            }
+            if work <= ATTACK_WORK * component.attacks as f64 {
+                skipped.push((Lack::Time, component.len()));
+                continue;
+            }
             let graph = Graph::new(self.members.of(&component).collect(), &needs, &mut numbers);
             let mut evidence = certify.then(|| Evidence::new(room));
             let mut relaxation = Relaxation {
@@ -99,7 +105,7 @@ impl Proof {
             // However the run ends, each bound that it reached holds.
             let _ = budget.share(share, |budget| {
                 let mut pulse = |budget: &Budget<'_>| pulse(budget, self, self.bound() - gain());
-                relaxation.tighten(resolution, &mut Meter::new(budget, &mut pulse))
+                relaxation.tighten(&mut Meter::new(budget, &mut pulse))
             });
             if let Some(index) = index {
                 self.unsolved[index].bound -= gain();
@@ -132,7 +138,7 @@ impl Proof {
 
 /// One note for each reason. `skipped` has the cells of each component that got no relaxation.
 fn notes_on(skipped: &[(Lack, usize)], limits: &super::Limits) -> impl Iterator<Item = String> {
-    let most_cells = Resolution::most_cells(limits);
+    let most_cells = limits.entries / CELL_ENTRIES;
     [Lack::Time, Lack::Memory].into_iter().filter_map(move |lack| {
         let cells: usize = skipped.iter().filter(|own| own.0 == lack).map(|own| own.1).sum();
         let why = match lack {

@@ -11,12 +11,16 @@ use crate::proof::float::{exp2, log2};
 use crate::proof::meter::{GaveUp, Meter};
 
 /// A descent's passes get this many times the work of preparing them.
-const PASS_RATIO: f32 = 3.0;
+const PASS_RATIO: f32 = 2.0;
 const MOST_PASSES: usize = 20;
 /// The most that one pass lowers the temperature by.
 const FASTEST_COOLING: f32 = 1.5;
 /// Above 1, the run stays longer where it is hot, and messages travel far.
-const LINGERING: f32 = 1.0;
+const LINGERING: f32 = 1.6;
+/// From one descent to the next. The best messages move steadily as the temperature falls.
+const MOMENTUM: f32 = 0.65;
+/// Momentum overshoots, so it ends when the work left is this many times a descent's preparing.
+const CALM_RATIO: f32 = 5.0;
 
 pub(super) struct Cooling {
     /// The first temperature and the last, in knights.
@@ -92,6 +96,10 @@ fn descend(
         }
         outcome.shortlists = descent.settle(dual, temperature);
 
+        let is_calm =
+            descent_began == began || (left(meter) as f32) < CALM_RATIO * preparing as f32;
+        dual.extrapolate(if is_calm { 0.0 } else { MOMENTUM });
+
         descent_began = meter.spent();
         let values = dual.values(clusters, &mut scratch.payments, meter)?;
         let evaluating = meter.spent() - descent_began;
@@ -100,8 +108,8 @@ fn descend(
         let is_over = is_enough(total) || left(meter) < 2 * evaluating + preparing;
         shortlists = Vec::new();
         if !is_over {
-            outcome.shortlists.clear();
-            shortlists.extend(values.iter().map(|values| Shortlist::new(values, temperature)));
+            let old = outcome.shortlists.drain(..).zip(&values);
+            shortlists.extend(old.map(|(old, values)| old.renewed(values, temperature)));
         }
         if total < outcome.total {
             (outcome.total, outcome.values) = (total, Some(values));

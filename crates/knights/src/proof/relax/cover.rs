@@ -7,6 +7,9 @@ use super::cluster::{Cluster, ENTRY_WORK, holders};
 use crate::proof::graph::Graph;
 use crate::proof::meter::{GaveUp, Meter};
 
+/// A cluster takes cells beyond its first motif while its table stays this small. Starting small and
+/// growing by pursuit beats larger first tables at every budget.
+const FIRST_ENTRIES: usize = 200;
 const MOTIF_WORK: u64 = 200;
 
 /// One cluster of all the cells, which is exact, if its table is this small.
@@ -35,8 +38,8 @@ pub(super) fn cover(
         motif.iter().for_each(|&cell| motifs_of[cell].push(index));
     }
     // A motif pulls at its cells, five times as hard for each that the cluster has gained. The
-    // largest motif, a hypercube, has 16.
-    let pull = |missing: usize| 5u64.pow(16 - missing as u32);
+    // largest motif, a star, has 9.
+    let pull = |missing: usize| 5u64.pow(9 - missing as u32);
     let mut pulls = vec![0; graph.len()];
     let mut missing: Vec<usize> = motifs.iter().map(Vec::len).collect();
     let mut is_held = vec![false; motifs.len()];
@@ -57,7 +60,10 @@ pub(super) fn cover(
                 ENTRY_WORK * cluster.entries.len() as u64
                     + MOTIF_WORK * (motifs_of[cell].len() + 30) as u64,
             )?;
-            if !cluster.try_add(cell, graph, most_entries) {
+            // A star has up to 284 entries, and one that is cut short loses its knight's rule.
+            let is_extra = cluster.cells.len() >= motifs[first].len();
+            let room = if is_extra { most_entries.min(FIRST_ENTRIES) } else { most_entries };
+            if !cluster.try_add(cell, graph, room) {
                 break;
             }
             motifs_of[cell].retain(|&index| !is_held[index]);

@@ -20,6 +20,8 @@ pub(super) struct Messages {
     pub sides: Vec<Side>,
     /// For each side but the last, what it is paid in each state.
     pub amounts: Vec<i32>,
+    /// The amounts that [`Dual::extrapolate`] last found.
+    earlier: Vec<i32>,
 }
 
 impl Messages {
@@ -57,9 +59,20 @@ impl Dual {
                 dual.sides[side.cluster].push((dual.messages.len(), index));
             }
             let amounts = vec![0; (sides.len() - 1) * states.len()];
-            dual.messages.push(Messages { cells: separator.cells, states, sides, amounts });
+            let (cells, earlier) = (separator.cells, amounts.clone());
+            dual.messages.push(Messages { cells, states, sides, amounts, earlier });
         }
         Ok(dual)
+    }
+
+    /// Moves each amount on by `momentum` times its change since the last call (Nesterov, 1983).
+    pub fn extrapolate(&mut self, momentum: f32) {
+        for Messages { amounts, earlier, .. } in &mut self.messages {
+            for (amount, earlier) in amounts.iter_mut().zip(earlier) {
+                let change = amount.saturating_sub(std::mem::replace(earlier, *amount));
+                *amount = amount.saturating_add((momentum * change as f32) as i32);
+            }
+        }
     }
 
     /// Each cluster's values, with the messages paid.

@@ -82,7 +82,7 @@ impl Evidence {
         let (mut sums, mut message_bytes) = (BTreeMap::new(), self.message_bytes);
         let mut degrees = self.degrees.clone();
         degrees.resize(clusters.len(), 0);
-        for Messages { cells, states, sides, amounts } in messages {
+        for Messages { cells, states, sides, amounts, .. } in messages {
             let cells: Vec<u32> = cells.iter().map(|&cell| graph.index_on_board(cell)).collect();
             let from = first + sides[sides.len() - 1].cluster;
             for (side, amounts) in sides.iter().zip(amounts.chunks(states.len())) {

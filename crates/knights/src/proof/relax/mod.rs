@@ -19,7 +19,6 @@ mod evidence;
 mod motifs;
 mod passing;
 mod pursuit;
-mod resolution;
 mod separator;
 
 use std::cell::Cell;
@@ -32,7 +31,6 @@ pub(super) use self::evidence::Evidence;
 pub(crate) use self::evidence::Room;
 pub(super) use self::passing::Scratch;
 use self::pursuit::Belief;
-pub(super) use self::resolution::Resolution;
 use self::separator::Separator;
 use super::Limits;
 use super::graph::Graph;
@@ -45,18 +43,21 @@ pub(super) const UNIT: i64 = 1 << 20;
 const WHOLE_ENTRIES: usize = 1000;
 /// What a side of a separator costs beside its links, in links.
 const SIDE_LINKS: usize = 30;
-/// The work for each link: of the first stage, of a later one, and at least of the last one.
-const FIRST_WORK: f32 = 350.0;
-const LATER_WORK: f32 = 300.0;
-const LAST_WORK: f32 = 280.0;
-/// Temperatures, in knights if each cell has one cluster. The first stage starts from nothing.
-const FIRST_HOT: f32 = 0.02;
-const LATER_HOT: f32 = 0.006;
-/// Beliefs are taken here. Any colder, and the messages are too far from settled to trust them.
-const COOL: f32 = 0.0005;
-const LAST_COLD: f32 = 0.0001;
-/// Of all tables together, from one stage to the next.
-const GROWTH: f32 = 1.4;
+/// The work for each link: of a stage, and at least of the last one.
+const STAGE_WORK: f32 = 150.0;
+const LAST_WORK: f32 = 380.0;
+/// Temperatures are in knights, if each cell has one cluster. The first stage starts from nothing.
+const FIRST_HOT: f32 = 0.04;
+/// A stage ends at this times the gap for each cell. Cooling further would only be undone when the
+/// clusters grow, so the stages together are one slow annealing.
+const WARMTH: f32 = 0.1;
+const WARMEST: f32 = 0.004;
+/// A later stage starts this many times hotter than that, but hot enough for new cells to settle.
+const REHEATING: f32 = 1.8;
+const LEAST_HOT: f32 = 0.002;
+const LAST_COLD: f32 = 0.000_07;
+/// Of all links together, from one stage to the next.
+const GROWTH: f32 = 1.8;
 
 /// The relaxation of one component.
 pub(super) struct Relaxation<'r> {
@@ -72,27 +73,28 @@ pub(super) struct Relaxation<'r> {
 
 impl Relaxation<'_> {
     /// Lowers the bound until the budget ends or the placement is proved the best.
-    pub fn tighten(&mut self, first: Resolution, meter: &mut Meter<'_, '_>) -> Result<(), GaveUp> {
+    pub fn tighten(&mut self, meter: &mut Meter<'_, '_>) -> Result<(), GaveUp> {
         let (graph, most_entries) = (self.graph, self.limits.cluster_entries);
         if let Some(whole) = cover::whole(graph, WHOLE_ENTRIES.min(most_entries), meter)? {
             let bound = self.tighten_to(total(&whole));
             self.evidence.iter_mut().for_each(|own| own.record(graph, &whole, (0, &[]), bound));
             return Ok(());
         }
-        let motifs = motifs::find(graph, first.dimensions, meter)?;
-        let mut clusters = cover::cover(graph, &motifs, first.entries.min(most_entries), meter)?;
-        drop(motifs);
+        let mut clusters = cover::cover(graph, &motifs::find(graph, meter)?, most_entries, meter)?;
         let scale = graph.len() as f32 / clusters.len() as f32;
-        let (mut hot, mut link_work, mut is_last) = (FIRST_HOT, FIRST_WORK, false);
-        let mut patience = 1.0;
+        let (mut patience, mut is_last) = (1.0, false);
         for stage in 0.. {
             let meetings = separator::meetings(&clusters, graph.len(), meter)?;
             let separators = separator::find(&clusters, &meetings, meter)?;
             let links = links(&clusters, &separators);
             let all_links = links.iter().sum::<usize>().max(1) as f32;
             // A last stage is worth having only with tables that are larger than these.
+            let link_work = STAGE_WORK * patience;
             is_last |= (link_work + GROWTH * LAST_WORK) * all_links > meter.work_left() as f32;
-            let cold = if is_last { LAST_COLD } else { COOL / patience };
+            let gap = (total(&clusters) - UNIT * self.floor() as i64) as f32 / UNIT as f32;
+            let warm = (WARMTH * gap / graph.len() as f32).min(WARMEST / patience);
+            let hot = if stage == 0 { FIRST_HOT } else { LEAST_HOT.max(REHEATING * warm) };
+            let cold = if is_last { LAST_COLD } else { warm.max(LAST_COLD) };
             let (mut beliefs, mut links_left) = (Vec::new(), all_links);
             for window in windows(&links, self.limits.links, stage % 2 == 1) {
                 let own = links[window.clone()].iter().sum::<usize>() as f32;
@@ -119,7 +121,7 @@ impl Relaxation<'_> {
             let picks = pursuit::picks(graph, &clusters, &beliefs, &meetings, self.knights, meter)?;
             // Where two more stages do not fit, the next one grows as far as the budget allows.
             let affordable = meter.work_left() as f32 / all_links;
-            is_last = affordable < GROWTH * (LATER_WORK + GROWTH * LAST_WORK);
+            is_last = affordable < GROWTH * (STAGE_WORK + GROWTH * LAST_WORK);
             let growth = if is_last { affordable / LAST_WORK } else { GROWTH };
             let entries: usize = clusters.iter().map(|cluster| cluster.entries.len()).sum();
             // Larger tables also have more separators, so links grow faster than entries.
@@ -130,7 +132,6 @@ impl Relaxation<'_> {
             if 4 * gained < wanted {
                 patience = (patience * GROWTH).min(100.0);
             }
-            (hot, link_work) = (LATER_HOT, LATER_WORK * patience);
         }
         Ok(())
     }

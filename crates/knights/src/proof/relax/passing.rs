@@ -14,11 +14,13 @@ use crate::proof::float::{exp2, log2};
 use crate::proof::meter::{GaveUp, Meter};
 
 /// An entry this many halvings lighter than the best of its cluster sits out the descent.
-const DEPTH: f32 = 80.0;
+const DEPTH: f32 = 60.0;
 /// In one descent. Larger gains would make entries heavy that are sitting out.
-const MOST_GAIN: f32 = 40.0;
+const MOST_GAIN: f32 = 20.0;
 /// Weights begin a descent far above the subnormal numbers, which are slow.
 const LIGHTEST: f32 = -50.0;
+/// And far below where their sums would overflow.
+const HEAVIEST: f32 = 30.0;
 /// Sides need not agree on a state that has less of the weight than this.
 const NEGLIGIBLE: f32 = 1e-5;
 /// Going past agreement gets there sooner, but only a short step is safe to stretch.
@@ -37,7 +39,19 @@ pub(super) struct Shortlist {
 
 impl Shortlist {
     pub fn new(values: &[i32], temperature: f32) -> Self {
-        let (best, scale) = (best(values), temperature * UNIT as f32);
+        Self::around(best(values), values, temperature)
+    }
+
+    /// The list for the next descent. An entry that sat out may have been paid far too much, and
+    /// beside it all the good ones would look light. So they are weighed against the heaviest here.
+    pub fn renewed(&self, values: &[i32], temperature: f32) -> Self {
+        let heaviest = self.entries.iter().zip(&self.weights).max_by(|a, b| a.1.total_cmp(b.1));
+        let (&entry, _) = heaviest.expect("a shortlist has the entry that it was made around");
+        Self::around(values[usize::from(entry)], values, temperature)
+    }
+
+    fn around(best: i32, values: &[i32], temperature: f32) -> Self {
+        let scale = temperature * UNIT as f32;
         let least = best.saturating_sub((DEPTH * scale) as i32);
         let (mut entries, mut len) = (vec![0; values.len()], 0);
         for (entry, &value) in values.iter().enumerate() {
@@ -45,8 +59,8 @@ impl Shortlist {
             len += usize::from(value >= least);
         }
         let entries = entries[..len].to_vec();
-        let weight =
-            |&entry: &u16| exp2(LIGHTEST.max((values[usize::from(entry)] - best) as f32 / scale));
+        let lead = |entry: u16| values[usize::from(entry)].saturating_sub(best) as f32 / scale;
+        let weight = |&entry: &u16| exp2(lead(entry).clamp(LIGHTEST, HEAVIEST));
         Self { weights: entries.iter().map(weight).collect(), entries }
     }
 }

@@ -29,7 +29,6 @@ const MOST_PICKS: usize = 4;
 const RANK_DISCOUNT: f32 = 0.5;
 /// How much the gap around a cluster counts beside its conflicts, as a power.
 const GAP_POWER: f32 = 0.3;
-const COST_POWER: f32 = 1.0;
 
 /// A sample of one cluster's belief.
 #[derive(Default)]
@@ -93,7 +92,7 @@ pub(super) fn picks(
         clusters.iter().zip(candidates).enumerate()
     {
         let gap = cells.iter().map(|&cell| gaps[cell]).sum::<f32>() / cells.len() as f32;
-        let mut weight = exp2(GAP_POWER * log2(gap) - COST_POWER * log2(entries.len() as f32));
+        let mut weight = exp2(GAP_POWER * log2(gap)) / entries.len() as f32;
         for (cell, score) in scores {
             picks.push(Pick { cluster: index, cell, priority: score * weight });
             weight *= RANK_DISCOUNT;
