@@ -148,6 +148,18 @@ fn a_short_file_cannot_ask_for_much_memory() {
     assert!(endless.to_string().contains("more than 100000000 bytes"), "{endless}");
 }
 
+#[test]
+fn a_short_file_cannot_ask_for_much_time() {
+    // Each message is looked up twice in each of 2^20 states.
+    let board: Board = format!("{}\n", ".".repeat(30)).repeat(9).parse().unwrap();
+    let cluster = String::from_iter((120..140).map(|cell| format!(" {cell}:1")));
+    let messages = "message 0 0 120\n".repeat(500);
+    let head = "bivalent-certificate 1\nboard 9 30\nunit 1\ncomponent 20";
+    let text = format!("{head}\ncluster{cluster}\n{messages}bound 270");
+    let refutation = verify(&board, &text.parse().unwrap()).unwrap_err();
+    assert!(refutation.to_string().contains("more than 1000000000 steps"), "{refutation}");
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 3000, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 

@@ -229,6 +229,21 @@ fn an_exact_solve_without_room_gives_way_and_the_relaxation_reaches_the_optimum(
 }
 
 #[test]
+fn more_work_tightens_the_relaxation() {
+    let board = Board::from_rows(&vec![".".repeat(14); 14]).unwrap();
+    let [(counted, short), (_, long)] = [300, 3000].map(|work| relax(&board, Limits::PROVE, work));
+    assert!(counted > short && short > long, "{counted}, {short}, {long}");
+}
+
+#[test]
+fn a_component_too_large_for_the_memory_keeps_its_counting_bound_and_gets_a_note() {
+    let (board, limits) = (generate(100).unwrap().board, Limits { entries: 3000, ..Limits::PROVE });
+    let proving = solve_within(&board, Options::new().effort(600).prove(true), limits).unwrap();
+    assert_eq!(proving.bound, relax(&board, limits, 0).0);
+    assert!(proving.notes.concat().contains("do not fit in memory"));
+}
+
+#[test]
 fn a_split_that_is_cut_short_still_bounds_every_component() {
     let board = generate(Recipe::new(1).size(500, 600).density(0.35)).unwrap().board;
     let bound = |effort| {

@@ -164,6 +164,7 @@ impl Relaxation<'_> {
             }
             None => dual.messages.clear(),
         }
+        debug_assert_eq!(others + outcome.total, total(clusters));
         let bound = self.tighten_to(others + outcome.total);
         if let Some(evidence) = &mut self.evidence {
             evidence.record(self.graph, clusters, (window.start, &dual.messages), bound);
