@@ -198,6 +198,7 @@ impl Proof {
             false
         });
         self.unsolved = components;
+        debug_assert_eq!(self.unsolved_bound, self.unsolved.iter().map(|own| own.bound).sum());
     }
 }
 

@@ -9,6 +9,7 @@ use bivalent_rules::knights::{Board, Placement, Recipe, check, generate};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use super::diagram::{Builder, Edge};
 use super::{Limits, Proof, Room};
 use crate::Options;
 use crate::budget::Budget;
@@ -241,6 +242,14 @@ fn a_component_too_large_for_the_memory_keeps_its_counting_bound_and_gets_a_note
     let proving = solve_within(&board, Options::new().effort(600).prove(true), limits).unwrap();
     assert_eq!(proving.bound, relax(&board, limits, 0).0);
     assert!(proving.notes.concat().contains("do not fit in memory"));
+}
+
+#[test]
+fn a_diagram_refuses_a_loss_that_its_edges_cannot_hold() {
+    let mut builder = Builder::new(100);
+    builder.begin(4);
+    let mut node = |lead| builder.node(0, [0, lead, 0, 0].map(|gain| Edge::ZERO.plus(gain)));
+    assert!(node(255).is_ok() && node(256).is_err());
 }
 
 #[test]

@@ -20,6 +20,8 @@ mod motifs;
 mod passing;
 mod pursuit;
 mod separator;
+#[cfg(test)]
+mod tests;
 
 use std::cell::Cell;
 use std::ops::Range;
