@@ -5,10 +5,10 @@
 //!     EFFORT SEED,SEED,... TRIAL...
 //! ```
 //!
-//! `SEED:SIDE:DENSITY` stands for a square board of that side and density.
+//! `SEED:SIZE:DENSITY` stands for a board of that size, such as `60` or `40x80`, and density.
 //!
 //! A trial is a list of changes to the table in `src/search/tuning.rs`, such as
-//! `evolve_price=5,threads=2`; the empty one is the default. Each trial solves the same boards with
+//! `drift_price=5,threads=2`; the empty one is the default. Each trial solves the same boards with
 //! the same effort. It prints its contest score against the first trial, with a 95% confidence
 //! interval, the seconds that a board took, and the knights on each board.
 
@@ -48,7 +48,7 @@ fn board(name: &str) -> Result<Board, Box<dyn Error>> {
                 .size(height.parse()?, width.parse()?)
                 .density(density.parse()?)
         }
-        _ => return Err("expected SEED or SEED:SIDE:DENSITY".into()),
+        _ => return Err("expected SEED or SEED:SIZE:DENSITY".into()),
     };
     Ok(generate(recipe)?.board)
 }

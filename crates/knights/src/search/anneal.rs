@@ -5,7 +5,7 @@
 //! is linear in it, with the table's `_hot` value at 0 and its `_cold` value at 1.
 
 use super::bitboard::Bitboard;
-use super::kernel::{Barriers, Bits, Kernel, SHEETS, stride_for, words_for};
+use super::kernel::{Barriers, Bits, Kernel, SHEETS, Shape};
 use super::random::Random;
 use super::tile::Tile;
 use super::tuning::{Tuning, blend};
@@ -29,6 +29,8 @@ pub(super) struct Cooling {
     /// The share of the sweeps that the quench takes.
     pub quench: f64,
     pub sweeps: usize,
+    /// How much lower the barrier to retreat is before the quench.
+    pub thaw: f64,
 }
 
 impl Cooling {
@@ -39,7 +41,8 @@ impl Cooling {
             branch: blend(tuning.branch_hot, tuning.branch_cold, coldness),
             sprout: blend(tuning.sprout_hot, tuning.sprout_cold, coldness),
             graft: blend(tuning.graft_hot, tuning.graft_cold, coldness),
-            retreat: blend(tuning.retreat_hot, tuning.retreat_cold, coldness),
+            retreat: blend(tuning.retreat_hot, tuning.retreat_cold, coldness)
+                - self.thaw * (1.0 - quenched),
             shed: blend(tuning.shed_hot, tuning.shed_cold, coldness),
             rare: blend(tuning.rare_hot, tuning.rare_cold, coldness),
         }
@@ -51,31 +54,29 @@ impl Cooling {
 pub(super) struct Stack {
     height: usize,
     width: usize,
-    stride: usize,
-    words: usize,
+    shape: Shape,
     copies: usize,
 }
 
 impl Stack {
     pub fn new(height: usize, width: usize) -> Self {
-        let stride = stride_for(width);
-        let cells = (height + GAP) * stride;
-        let words = words_for(LEAST_CELLS.div_ceil(cells) * cells);
-        Self { height, width, stride, words, copies: 64 * words / cells }
+        let rows = height + GAP;
+        let shape = Shape::holding(LEAST_CELLS.div_ceil(rows * (width + GAP)) * rows, width);
+        Self { height, width, shape, copies: 64 * shape.words / (rows * shape.stride) }
     }
 
     pub fn work_per_sweep(&self) -> u64 {
-        64 * self.words as u64
+        64 * self.shape.words as u64
     }
 
     /// For each row of a copy, its index in a bitboard and its first cell on the sheet.
     fn rows(&self, copy: usize) -> impl Iterator<Item = (usize, usize)> {
-        let firsts = (copy * (self.height + GAP) * self.stride..).step_by(self.stride);
+        let firsts = (copy * (self.height + GAP) * self.shape.stride..).step_by(self.shape.stride);
         Bitboard::rows(self.height).zip(firsts)
     }
 
     fn pack(&self, cells: &Bitboard) -> Bits {
-        let mut bits = Bits::new(self.words);
+        let mut bits = Bits::new(self.shape.words);
         for (row, first) in (0..self.copies).flat_map(|copy| self.rows(copy)) {
             bits.add(first, cells[row] as u64);
             bits.add(first + 64, (cells[row] >> 64) as u64);
@@ -100,7 +101,7 @@ impl Annealer {
     pub fn new(backend: Backend, tile: &Tile) -> Self {
         let stack = Stack::new(tile.window.height, tile.window.width);
         let rules = [&tile.needs_one, &tile.needs_none, &tile.free].map(|cells| stack.pack(cells));
-        Self { stack, kernel: Kernel::new(backend, stack.stride, rules) }
+        Self { stack, kernel: Kernel::new(backend, stack.shape, rules) }
     }
 
     /// Anneals copies of `parent`, which become the [`Self::children`]. Returns the work.

@@ -4,9 +4,8 @@ use std::ops::{Index, IndexMut, Range};
 
 /// Blank rows above and below, so that no knight's move leaves the array.
 const MARGIN: usize = 2;
-/// With the margins, a `u128` has a bit for each row. It is also the widest tile for which a sheet
-/// needs no more padding than a knight's reach.
-pub(super) const MAX_SIDE: usize = 122;
+/// With the margins, a `u128` has a bit for each row.
+pub(super) const MAX_SIDE: usize = 128 - 2 * MARGIN;
 
 /// Bit `c` of a row is column `c`.
 #[derive(Clone, PartialEq, Debug)]
@@ -24,10 +23,6 @@ impl Bitboard {
         let mut bitboard = Self::EMPTY;
         bitboard.0[MARGIN..].iter_mut().zip(rows).for_each(|(own, row)| *own = row);
         bitboard
-    }
-
-    pub fn count(&self) -> usize {
-        self.0.iter().map(|row| row.count_ones() as usize).sum()
     }
 
     /// For each of a knight's eight moves, the cells of a row from which it lands in the set.

@@ -1,11 +1,11 @@
-//! The ordered start: concentric frames, two lines thick and two apart.
+//! Ordered starts: stripes, two lines thick and two apart.
 //!
 //! Two full lines in every four satisfy each inner knight, at a density of one half. Left to itself,
-//! annealing grows such stripes in domains that clash. Frames have one phase, and no stripe ends at an
-//! edge. Their corners are all alike, so one is solved exactly, by backtracking, and stamped on all.
+//! annealing grows such stripes in domains that clash. So the search chooses a layout on purpose.
 
 use super::draft::Draft;
 use super::field::Field;
+use super::random::Random;
 use crate::reduce::MOVES;
 
 /// From one frame to the next.
@@ -13,12 +13,30 @@ const PERIOD: usize = 4;
 /// How far along a frame a corner reaches. A shorter one has no solution, and a longer no better one.
 const REACH: usize = 7;
 
+/// Concentric frames, in which no stripe ends at an edge. Their corners are all alike, so one is solved
+/// exactly, by backtracking, and stamped on all.
+///
 /// Valid on a board without pawns, except where opposite sides meet in the middle.
 pub(super) fn frames(field: &Field) -> Draft {
     let corner = Corner::best();
     let from_edge = |at: usize, length: usize| at.min(length - 1 - at);
     Draft::from_fn(field, |cell| {
         corner.has_knight(from_edge(cell.row, field.height), from_edge(cell.column, field.width))
+    })
+}
+
+/// Stripes that follow some of the edges, each in a phase of its own: rows, columns, frames or a
+/// mixture. Layouts differ by up to 3% on one board, and only a cycle tells which suits its pawns.
+pub(super) fn stripes(field: &Field, random: &mut Random) -> Draft {
+    const EDGES: [&[usize]; 6] = [&[0], &[1], &[0, 1], &[2, 3], &[0, 1, 2, 3], &[0, 1, 2, 3]];
+    let edges = EDGES[random.below(EDGES.len())];
+    // A stripe right on an edge is the likeliest to win.
+    let phases = [(); 4].map(|()| random.below(2) * random.below(PERIOD));
+    Draft::from_fn(field, |cell| {
+        let distances =
+            [cell.row, field.height - 1 - cell.row, cell.column, field.width - 1 - cell.column];
+        let nearest = edges.iter().map(|&edge| distances[edge] + phases[edge]).min();
+        nearest.is_some_and(|distance| distance % PERIOD < 2)
     })
 }
 

@@ -28,6 +28,11 @@ impl Mender {
         Self { worm: Worm::default(), waiting, nodes, revisits: FIRST_REVISITS }
     }
 
+    /// The broken knights that are still to be tried.
+    pub fn waiting(&self) -> usize {
+        self.waiting.len()
+    }
+
     /// Whether the draft is valid, or worms can do no more.
     pub fn is_done(&self) -> bool {
         self.waiting.is_empty()

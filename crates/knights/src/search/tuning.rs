@@ -1,7 +1,7 @@
-//! Every parameter of the search. Prices are in knights, lengths in sweeps, and rarities in bits.
+//! The fitted parameters of the search. `docs/knights.md` says how to fit and compare them.
 //!
-//! A row `name = a => b` is `a` on a region without pawns, and `b` on one where every open cell
-//! attacks a pawn. A ratio is the price of a fault to the annealer.
+//! A row `name = a => b` is `a` on a board without pawns, and `b` on one where every open cell
+//! attacks a pawn.
 
 pub(super) fn blend(from: f64, to: f64, share: f64) -> f64 {
     from + (to - from) * share
@@ -20,10 +20,10 @@ macro_rules! table {
         };
 
         impl Table {
-            /// The parameters for a region where this share of the open cells attacks a pawn.
-            pub fn at(&self, crowding: f64) -> Tuning {
+            /// The parameters for a board where this share of the open cells attacks a pawn.
+            pub fn at(&self, pawn_contact: f64) -> Tuning {
                 // The first few pawns change the most.
-                let share = crowding.sqrt();
+                let share = pawn_contact.sqrt();
                 Tuning { $($name: blend(self.open.$name, self.crowded.$name, share),)* }
             }
         }
@@ -41,36 +41,50 @@ macro_rules! table {
 }
 
 table! {
-    branch_hot = 0.036 => -0.882;
-    branch_cold = 12.356 => 11.801;
-    sprout_hot = -6.220 => -7.004;
-    sprout_cold = 3.1 => 2.933;
-    graft_hot = 1.052 => -0.239;
-    graft_cold = 6.197 => 6.620;
-    retreat_hot = 3.686 => 4.134;
-    retreat_cold = 1.828 => 2.089;
-    shed_hot = 1.813 => 2.457;
-    shed_cold = 0.550 => 1.736;
-    rare_hot = 6.637 => 5.796;
-    rare_cold = 15.786 => 15.922;
-    quench_depth = 1.635 => 1.587;
-    drift_share = 0.633 => 0.829;
-    drift_sweeps = 412.191 => 348.017;
-    drift_price = 6.888 => 5.848;
-    refine_end = 0.878 => 0.861;
-    refine_sweeps = 122.975 => 177.408;
-    scaling = 0.654 => 0.758;
-    drift_first = 0.14 => 0.07;
-    drift_last = 0.7 => 0.45;
-    drift_quench = 0.4 => 0.23;
-    refine_coldness = 0.45 => 0.36;
-    refine_quench = 0.55 => 0.35;
-    refine_price = 9 => 8;
-    first_sweeps = 600 => 600;
-    growth = 1.3;
-    short_share = 0.85 => -0.8;
-    least_short_share = 0.12;
-    verbose = 0 => 0;
+    /// The barrier of each coin in `kernel/sweep.rs`, in bits, at a coldness of 0 and of 1.
+    branch_hot = -0.1 => -0.6;
+    branch_cold = 14.5 => 11;
+    sprout_hot = -6.7 => -10.6;
+    sprout_cold = 2.4 => 0.5;
+    graft_hot = 0 => -0.5;
+    graft_cold = 7.3 => 6.8;
+    retreat_hot = 4.2 => 4.7;
+    retreat_cold = 2.1 => 3;
+    shed_hot = 2.4 => 2.6;
+    shed_cold = 0.2 => 0.5;
+    rare_hot = 4.5 => 7.5;
+    rare_cold = 14.3 => 13.3;
+    /// The coldness at which every quench ends.
+    quench_depth = 1.81 => 1.95;
+
+    /// The share of a cycle's breeding that drifts.
+    drift_share = 0.5 => 0.72;
+    /// The length of a generation, in a cycle of 100,000 sweeps.
+    drift_sweeps = 1100 => 880;
+    /// The coldness of the first generation, and of the last.
+    drift_first = 0.07 => -0.12;
+    drift_last = 0.8 => 0.63;
+    /// The first coldness and the share, where a cycle goes on from the best placement.
+    resume_first = 0.6 => 0;
+    resume_share = 0.3 => 0.85;
+    /// The share of a generation that is its quench.
+    drift_quench = 0.67 => 0.29;
+    /// Of a broken knight, in knights.
+    drift_price = 5.5;
+
+    /// The same for the generations that refine.
+    refine_sweeps = 900 => 200;
+    refine_coldness = 0.45 => 0.38;
+    refine_quench = 1 => 0.3;
+    refine_price = 16 => 11;
+    /// Taken off the barrier to retreat until the quench ends, so that loose ends find far pawns.
+    refine_thaw = 1.5 => -0.5;
+
+    /// The share of a cycle that passes before mending.
+    breeding_share = 0.75 => 0.95;
+
+    /// The share of the budget for short rounds: the fewer the pawns, the more luck decides a round.
+    short_share = 1 => -0.5;
 }
 
 /// Both ends of every row.

@@ -11,7 +11,7 @@ impl Bits {
         Self { chunks: vec![0; words + 2] }
     }
 
-    pub fn words(&self) -> usize {
+    fn words(&self) -> usize {
         self.chunks.len() - 2
     }
 

@@ -1,12 +1,55 @@
 //! Where the cells of a sheet lie in memory, and the order in which a sweep visits them.
 //!
-//! Cell `v` of a sheet is bit `v / words` of word `v % words`. The stride is 4 or 6 mod 10 and
-//! `words` is a multiple of 10, so a cell and its eight targets lie in nine different words:
-//! the cells of one word neither attack each other nor share a target, and can flip together.
+//! Cell `v` of a sheet, in reading order, is bit `v / words` of word `v % words`. The number of words
+//! is chosen so that a cell and its eight targets lie in nine different words. Then the cells of one
+//! word neither attack each other nor share a target, and can flip together.
 
 use super::State;
+use crate::reduce::MOVES;
 
-const CLASSES: usize = 10;
+/// So many steps in a row touch different words, and so overlap in the processor.
+const INDEPENDENT_STEPS: usize = 4;
+
+/// The size of a sheet.
+#[derive(Clone, Copy)]
+pub(in crate::search) struct Shape {
+    /// The cells from one row to the next.
+    pub stride: usize,
+    pub words: usize,
+    /// The words from one step to the next.
+    leap: usize,
+}
+
+impl Shape {
+    /// The fewest words that hold the rows, with two blank columns so that none attacks around the edge.
+    pub fn holding(rows: usize, width: usize) -> Self {
+        // With a stride of 3, two moves would be the same.
+        let stride = width.max(2) + 2;
+        let fitting = |words: usize| {
+            // Whether two cells that are so many words apart touch the same word.
+            let mut clashes = vec![false; words];
+            for (index, first) in reach(stride).into_iter().enumerate() {
+                for second in &reach(stride)[..index] {
+                    let apart = first.abs_diff(*second) % words;
+                    (clashes[apart], clashes[(words - apart) % words]) = (true, true);
+                }
+            }
+            let suits = |leap: &usize| {
+                (0..INDEPENDENT_STEPS).all(|steps| !clashes[steps * leap % words])
+                    && (1..words).all(|steps| !(steps * leap).is_multiple_of(words))
+            };
+            Some(Self { stride, words, leap: (1..words).find(suits)? })
+        };
+        ((rows * stride).div_ceil(64).max(1)..).find_map(fitting).expect("a large prime fits")
+    }
+}
+
+/// How far a cell's eight targets are from it, and then itself.
+fn reach(stride: usize) -> [isize; 9] {
+    std::array::from_fn(|index| {
+        MOVES.get(index).map_or(0, |(down, right)| down * stride as isize + right)
+    })
+}
 
 /// The visit of one word: its eight targets' states, then its own.
 pub(super) struct Step {
@@ -25,27 +68,13 @@ pub(super) struct Layout {
     resting_turn: Vec<u32>,
 }
 
-/// The least stride that keeps rows of `width` cells from attacking around the edge.
-pub(in crate::search) fn stride_for(width: usize) -> usize {
-    (width + 2..).find(|stride| matches!(stride % CLASSES, 4 | 6)).expect("one in five fits")
-}
-
-/// The fewest words that hold `cells`.
-pub(in crate::search) fn words_for(cells: usize) -> usize {
-    cells.div_ceil(64).next_multiple_of(CLASSES)
-}
-
 impl Layout {
-    pub fn new(stride: usize, words: usize) -> Self {
-        assert!(stride == stride_for(stride - 2) && words.is_multiple_of(CLASSES));
-        // Class by class, since steps of one class are independent and overlap in the processor.
-        let order: Vec<usize> =
-            (0..CLASSES).flat_map(|class| (class..words).step_by(CLASSES)).collect();
+    pub fn new(Shape { stride, words, leap }: Shape) -> Self {
+        let order: Vec<usize> = (0..words).map(|step| step * leap % words).collect();
         let mut step_of = vec![0; words];
         for (step, &word) in order.iter().enumerate() {
             step_of[word] = step;
         }
-        let moves = crate::reduce::MOVES.map(|(down, right)| down * stride as isize + right);
         let mut resting_turn = vec![0; words];
         let mut steps = Vec::new();
         // The first pass only finds how the states rest at the end of a sweep.
@@ -53,7 +82,7 @@ impl Layout {
             steps.clear();
             for &word in &order {
                 let mut step = Step { turns: [0; 9], offsets: [0; 9], word };
-                for (index, distance) in moves.into_iter().chain([0]).enumerate() {
+                for (index, distance) in reach(stride).into_iter().enumerate() {
                     let cell = word as isize + distance;
                     let target = step_of[cell.rem_euclid(words as isize) as usize];
                     let turn = (-cell.div_euclid(words as isize)).rem_euclid(64) as u32;

@@ -9,7 +9,7 @@ mod sweep;
 mod tests;
 
 pub(super) use bits::Bits;
-pub(super) use layout::{stride_for, words_for};
+pub(super) use layout::Shape;
 pub(super) use noise::Barriers;
 
 use self::layout::Layout;
@@ -46,8 +46,8 @@ pub(super) struct Kernel {
 
 impl Kernel {
     /// The board's last two rows must be blank, since a sheet wraps around.
-    pub fn new(backend: Backend, stride: usize, [needs_one, needs_none, free]: [Bits; 3]) -> Self {
-        let layout = Layout::new(stride, free.words());
+    pub fn new(backend: Backend, shape: Shape, [needs_one, needs_none, free]: [Bits; 3]) -> Self {
+        let layout = Layout::new(shape);
         let [needs_one, needs_none, free] = [needs_one, needs_none, free].map(|bits| bits.deal());
         let rules: Vec<Rules> = (layout.steps().iter())
             .map(|step| step.word)

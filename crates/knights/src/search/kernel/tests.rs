@@ -1,7 +1,7 @@
 //! The bit-sliced annealer against a naive twin that counts faults cell by cell.
 
 use super::noise::Coins;
-use super::{Bits, Kernel, SHEETS, stride_for, words_for};
+use super::{Bits, Kernel, SHEETS, Shape};
 use crate::Backend;
 use crate::reduce::MOVES;
 use crate::search::random::Random;
@@ -75,8 +75,8 @@ fn rule(square: Square, partners: i32, added: i32, heads: Coins<bool>) -> (&'sta
 
 #[test]
 fn a_flip_is_taken_exactly_when_its_coin_allows() {
-    let stride = stride_for(SIDE);
-    let words = words_for((SIDE + 2) * stride);
+    let shape = Shape::holding(SIDE + 2, SIDE);
+    let Shape { stride, words, .. } = shape;
     let mut random = Random::new(1);
     let mut seen = std::collections::BTreeSet::new();
     for trial in 0..4000 {
@@ -102,7 +102,7 @@ fn a_flip_is_taken_exactly_when_its_coin_allows() {
                 let pawns = |pawns| bits(words, |index| before[index].pawns == pawns);
                 Kernel::new(
                     backend,
-                    stride,
+                    shape,
                     [pawns(1), pawns(2), bits(words, |index| Some(index) == free)],
                 )
             };
