@@ -6,14 +6,12 @@
 set -euo pipefail
 seeds=2,3,4,5,7,10,25,31,36,41,42,47,55,62,65,70,71,73,74,75,78,79,80,89,93,97,98,100
 cargo run --quiet --release --manifest-path "$(dirname "$0")/../Cargo.toml" \
-    -p bivalent-knights --features tuning --example tune -- "${1:-3000}" "${2:-$seeds}" \
+    -p bivalent-knights --features tuning --example tune -- "${1:-1500}" "${2:-$seeds}" \
     '' \
     rng=2 \
-    least_generations=1,generation_sweeps=1e12 \
-    surcharge=0 \
-    cycles_share=0 \
-    repair_first_share=0,repair_last_share=0 \
-    reheat_slack=0 \
-    most_cycles=1 \
-    last_worm_nodes=0 |
+    sprout_hot=0,sprout_cold=7,branch_hot=3,branch_cold=13,rare_hot=3,rare_cold=13,shed_hot=4.5,shed_cold=2.6 \
+    drift_share=0,resume_share=0 \
+    drift_share=1,resume_share=1 \
+    refine_thaw=0 \
+    short_share=0 |
     cut -d '[' -f 1

@@ -174,10 +174,10 @@ fn validate(board: &Board, options: &Options<'_>) -> Result<bool, SolveError> {
     }
 }
 
-/// The limit, less a margin for a busy machine and for checking and printing the answer.
+/// The limit, less a margin for a busy machine and for lifting broken chains, checking and printing.
 fn working_time(limit: Duration, board: &Board) -> Duration {
     let cells = (board.height() * board.width()) as u64;
     let busy_machine =
         (limit / 50).min(Duration::from_millis(200)) + (limit / 2).min(Duration::from_millis(5));
-    limit.saturating_sub(busy_machine + Duration::from_nanos(40 * cells))
+    limit.saturating_sub(busy_machine + Duration::from_nanos(80 * cells))
 }
