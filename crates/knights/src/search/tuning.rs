@@ -42,49 +42,49 @@ macro_rules! table {
 
 table! {
     /// The barrier of each coin in `kernel/sweep.rs`, in bits, at a coldness of 0 and of 1.
-    branch_hot = -0.1 => -0.6;
-    branch_cold = 14.5 => 11;
-    sprout_hot = -6.7 => -10.6;
-    sprout_cold = 2.4 => 0.5;
-    graft_hot = 0 => -0.5;
-    graft_cold = 7.3 => 6.8;
-    retreat_hot = 4.2 => 4.7;
-    retreat_cold = 2.1 => 3;
-    shed_hot = 2.4 => 2.6;
-    shed_cold = 0.2 => 0.5;
-    rare_hot = 4.5 => 7.5;
-    rare_cold = 14.3 => 13.3;
+    branch_hot = -0.3 => -0.8;
+    branch_cold = 14.5 => 10.7;
+    sprout_hot = -7.6 => -11.5;
+    sprout_cold = 2.2 => -0;
+    graft_hot = 0.2 => -0.3;
+    graft_cold = 7.3 => 6.9;
+    retreat_hot = 4.3 => 4.8;
+    retreat_cold = 2.1 => 3.2;
+    shed_hot = 2.3 => 2.8;
+    shed_cold = 0.1 => 1;
+    rare_hot = 4.4 => 7.6;
+    rare_cold = 14 => 13.7;
     /// The coldness at which every quench ends.
-    quench_depth = 1.81 => 1.95;
+    quench_depth = 1.69 => 1.93;
 
     /// The share of a cycle's breeding that drifts.
     drift_share = 0.5 => 0.72;
     /// The length of a generation, in a cycle of 100,000 sweeps.
-    drift_sweeps = 1100 => 880;
+    drift_sweeps = 1080 => 740;
     /// The coldness of the first generation, and of the last.
     drift_first = 0.07 => -0.12;
-    drift_last = 0.8 => 0.63;
+    drift_last = 0.79 => 0.61;
     /// The first coldness and the share, where a cycle goes on from the best placement.
-    resume_first = 0.6 => 0;
-    resume_share = 0.3 => 0.85;
+    resume_first = 0.57 => -0.03;
+    resume_share = 0.34 => 0.9;
     /// The share of a generation that is its quench.
-    drift_quench = 0.67 => 0.29;
+    drift_quench = 0.6 => 0.26;
     /// Of a broken knight, in knights.
-    drift_price = 5.5;
+    drift_price = 6.6 => 5.7;
 
     /// The same for the generations that refine.
-    refine_sweeps = 900 => 200;
-    refine_coldness = 0.45 => 0.38;
-    refine_quench = 1 => 0.3;
-    refine_price = 16 => 11;
+    refine_sweeps = 730 => 150;
+    refine_coldness = 0.45 => 0.4;
+    refine_quench = 1 => 0.31;
+    refine_price = 17.6 => 12.9;
     /// Taken off the barrier to retreat until the quench ends, so that loose ends find far pawns.
-    refine_thaw = 1.5 => -0.5;
+    refine_thaw = 1.46 => -0.49;
 
     /// The share of a cycle that passes before mending.
     breeding_share = 0.75 => 0.95;
 
     /// The share of the budget for short rounds: the fewer the pawns, the more luck decides a round.
-    short_share = 1 => -0.5;
+    short_share = 1 => -0.55;
 }
 
 /// Both ends of every row.
