@@ -32,7 +32,10 @@ pub(super) fn cover(board: &Field, round: usize) -> [Vec<Window>; 4] {
     let spans = |length: usize| {
         let count = match length {
             ..=MAX_SIDE => 1,
-            _ => (length - OVERLAP).div_ceil(MAX_SIDE - OVERLAP) + round % 2,
+            _ => {
+                let fewest = (length - OVERLAP).div_ceil(MAX_SIDE - OVERLAP);
+                fewest + round % (2 + fewest / 3)
+            }
         };
         let size = (length + (count - 1) * OVERLAP).div_ceil(count);
         (0..count)

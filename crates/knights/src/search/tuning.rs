@@ -45,7 +45,7 @@ table! {
     branch_hot = -0.3 => -0.8;
     branch_cold = 14.5 => 10.7;
     sprout_hot = -7.6 => -11.5;
-    sprout_cold = 2.2 => -0;
+    sprout_cold = 2.2 => 0;
     graft_hot = 0.2 => -0.3;
     graft_cold = 7.3 => 6.9;
     retreat_hot = 4.3 => 4.8;

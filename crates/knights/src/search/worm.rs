@@ -13,6 +13,7 @@ use super::field::Field;
 /// A walk may gain knights, so the search goes on a little past the first way out.
 const HOPE: i32 = 2;
 pub(super) const WORK_PER_NODE: u64 = 800;
+const WORK_PER_FLIP: u64 = 15;
 
 struct Node {
     parent: usize,
@@ -30,6 +31,7 @@ pub(super) struct Worm {
     at: usize,
     /// How often the fault has been on each cell.
     visits: Vec<u8>,
+    flips: u64,
 }
 
 impl Worm {
@@ -86,7 +88,7 @@ impl Worm {
         }
         self.move_to(draft, way_out);
         self.nodes.iter().for_each(|node| self.visits[node.head] = 0);
-        WORK_PER_NODE * self.nodes.len() as u64
+        WORK_PER_NODE * self.nodes.len() as u64 + WORK_PER_FLIP * std::mem::take(&mut self.flips)
     }
 
     /// Flips commute, so the ways from both nodes up to their common ancestor apply in any order.
@@ -97,6 +99,7 @@ impl Worm {
                 if self.nodes[from].depth > self.nodes[to].depth { &mut from } else { &mut to };
             let Node { parent, flipped, .. } = self.nodes[*deeper];
             draft.flip(flipped);
+            self.flips += 1;
             *deeper = parent;
         }
         self.at = node;
