@@ -42,16 +42,16 @@ macro_rules! table {
 
 table! {
     /// The barrier of each coin in `kernel/sweep.rs`, in bits, at a coldness of 0 and of 1.
-    branch_hot = -0.3 => -0.8;
+    branch_hot = -0.3 => 0.5;
     branch_cold = 14.5 => 10.7;
     sprout_hot = -7.6 => -11.5;
     sprout_cold = 2.2 => 0;
     graft_hot = 0.2 => -0.3;
     graft_cold = 7.3 => 6.9;
-    retreat_hot = 4.3 => 4.8;
-    retreat_cold = 2.1 => 3.2;
-    shed_hot = 2.3 => 2.8;
-    shed_cold = 0.1 => 1;
+    retreat_hot = 4.3 => 3.5;
+    retreat_cold = 2.1 => 2.5;
+    shed_hot = 2.3 => 1.9;
+    shed_cold = 0.1 => 1.6;
     rare_hot = 4.4 => 7.6;
     rare_cold = 14 => 13.7;
     /// The coldness at which every quench ends.
@@ -74,7 +74,7 @@ table! {
 
     /// The same for the generations that refine.
     refine_sweeps = 730 => 150;
-    refine_coldness = 0.45 => 0.4;
+    refine_coldness = 0.45 => 0.18;
     refine_quench = 1 => 0.31;
     refine_price = 17.6 => 12.9;
     /// Taken off the barrier to retreat until the quench ends, so that loose ends find far pawns.
