@@ -61,7 +61,8 @@ pub(crate) fn solve_within(
     let margin = if options.prove && !is_small { EXACT_MARGIN_WHEN_PROVING } else { 1 };
     if solver.proof.has_component_within(exact_work / margin) {
         // An interrupted exact solve leaves no placement, so there must be a good one beforehand.
-        let work = QUICK_WORK.max(FIRST_SEARCH_SWEEPS * (board.height() * board.width()) as u64);
+        let afforded = (budget.work_left() / 50).clamp(QUICK_WORK, 20 * QUICK_WORK);
+        let work = afforded.max(FIRST_SEARCH_SWEEPS * (board.height() * board.width()) as u64);
         budget.capped_share(0.5, work, |budget| solver.search(budget));
         budget.share(share, |budget| solver.solve_components(exact_work, budget));
     }
