@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # What each technique of the knights search is worth: the score without it, against the default.
 # By default the boards are the 28 of seeds 1-100 with under 20% pawns.
+# The trials are the rows of the table in docs/benchmarks.md.
 # Work is counted, so the machine does not matter.
 # Usage: benches/techniques.sh [EFFORT [SEED,SEED,...]]
 set -euo pipefail
