@@ -120,7 +120,7 @@ impl Solver<'_, '_> {
         let Some(tighten) = self.options.tighten else { return Findings::default() };
         let best = self.best.as_ref().filter(|_| self.is_valid);
         let pulse = &mut pulse(&mut self.reporter, best);
-        tighten(&mut self.proof, board, best, self.options.certify, budget, pulse)
+        tighten(&mut self.proof, board, best, self.options, budget, pulse)
     }
 
     fn search(&mut self, budget: &mut Budget<'_>) {

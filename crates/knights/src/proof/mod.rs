@@ -35,11 +35,11 @@ pub(crate) struct Limits {
     nodes: usize,
     /// The tables that it keeps for its way back.
     kept_bytes: usize,
-    /// The entries of one cluster's table. A `u16` numbers them.
+    /// The entries of one cluster's table. A `u16` numbers their rows.
     cluster_entries: usize,
-    /// The entries of all clusters' tables. Each needs 8 bytes.
-    entries: usize,
-    /// The links that are annealed together. Each needs about 6 bytes.
+    /// The rows of all clusters' tables. Each needs 72 bytes.
+    rows: usize,
+    /// The links that are annealed together. Each needs about 24 bytes.
     links: usize,
     certificate: Room,
 }
@@ -49,8 +49,8 @@ impl Limits {
     pub const DEFAULT: Self = Self {
         nodes: 500_000,
         kept_bytes: 40 << 20,
-        entries: 3_000_000,
-        links: 8_000_000,
+        rows: 400_000,
+        links: 2_000_000,
         ..Self::PROVE
     };
     /// For 1024 MB.
@@ -59,8 +59,8 @@ impl Limits {
         nodes: 4_000_000,
         kept_bytes: 256 << 20,
         cluster_entries: 60_000,
-        entries: 24_000_000,
-        links: 80_000_000,
+        rows: 4_000_000,
+        links: 22_000_000,
         certificate: Room::ALL,
     };
 }

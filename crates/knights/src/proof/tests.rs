@@ -11,10 +11,10 @@ use proptest::test_runner::RngSeed;
 
 use super::diagram::{Builder, Edge};
 use super::{Limits, Proof, Room};
-use crate::Options;
 use crate::budget::Budget;
 use crate::reduce::reduce;
 use crate::solve::solve_within;
+use crate::{Backend, Options};
 
 /// The most knights on a narrow board, straight from the rules: it tries every row after every
 /// four rows.
@@ -69,7 +69,7 @@ fn boards(sides: RangeInclusive<usize>, densities: Range<f64>) -> impl Strategy<
 /// Tables so small that exact solves make them again or give up, clusters cannot hold their motifs,
 /// and messages are annealed in many windows.
 fn tiny_limits() -> impl Strategy<Value = Limits> {
-    (1..12usize, 1..150usize, 0..3000usize, 2..400usize, 1000..100_000usize).prop_map(
+    (1..12usize, 1..150usize, 0..3000usize, 2..400usize, 200..20_000usize).prop_map(
         |(tile, nodes, kept_bytes, cluster_entries, links)| Limits {
             links,
             tile,
@@ -101,8 +101,10 @@ fn relax(board: &Board, limits: Limits, effort: u64) -> (usize, usize) {
     let budget = &mut Budget::new(None, Some(effort), None);
     let mut proof = Proof::new(reduce(board), limits, budget);
     let counted = proof.bound();
-    let certificate =
-        proof.tighten(board, None, true, budget, &mut |_, _, _| {}).certificate.unwrap();
+    let certificate = proof
+        .tighten(board, None, &Options::new().certify(true), budget, &mut |_, _, _| {})
+        .certificate
+        .unwrap();
     assert_eq!(verify(board, &certificate), Ok(certificate.bound()));
     assert!(certificate.bound() >= proof.bound());
     (counted, proof.bound())
@@ -131,7 +133,7 @@ fn boldest_bound(board: &Board, text: &str) -> Option<usize> {
     Some(boldest)
 }
 
-fn config(cases: u32) -> ProptestConfig {
+pub(super) fn config(cases: u32) -> ProptestConfig {
     ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() }
 }
 
@@ -237,8 +239,22 @@ fn more_work_tightens_the_relaxation() {
 }
 
 #[test]
+fn every_back_end_writes_the_same_certificate() {
+    let board = generate(Recipe::new(1).size(12, 12).density(0.1)).unwrap().board;
+    let certificate = |backend| {
+        let options = Options::new().effort(400).certify(true).backend(backend);
+        crate::solve(&board, options).unwrap().certificate.unwrap().to_string()
+    };
+    let portable = certificate(Backend::Portable);
+    assert!(portable.contains("message"));
+    for &backend in Backend::ALL.iter().filter(|backend| backend.is_available()) {
+        assert!(certificate(backend) == portable, "{backend}");
+    }
+}
+
+#[test]
 fn a_component_too_large_for_the_memory_keeps_its_counting_bound_and_gets_a_note() {
-    let (board, limits) = (generate(100).unwrap().board, Limits { entries: 3000, ..Limits::PROVE });
+    let (board, limits) = (generate(100).unwrap().board, Limits { rows: 500, ..Limits::PROVE });
     let proving = solve_within(&board, Options::new().effort(600).prove(true), limits).unwrap();
     assert_eq!(proving.bound, relax(&board, limits, 0).0);
     assert!(proving.notes.concat().contains("do not fit in memory"));

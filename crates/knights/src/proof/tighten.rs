@@ -10,8 +10,9 @@ use bivalent_rules::knights::certificate::Certificate;
 use super::components::Component;
 use super::graph::Graph;
 use super::meter::Meter;
-use super::relax::{Evidence, Relaxation, Scratch, UNIT};
+use super::relax::{Annealer, Evidence, Relaxation, Simd, UNIT};
 use super::{Proof, Pulse};
+use crate::Options;
 use crate::budget::Budget;
 use crate::reduce::reduce;
 
@@ -20,8 +21,8 @@ const SHARE_WHEN_CERTIFYING: f64 = 0.96;
 
 /// For each attack, about the least work with which a relaxation beats counting.
 const ATTACK_WORK: f64 = 120_000.0;
-/// About the entries of the first tables, for each cell.
-const CELL_ENTRIES: usize = 300;
+/// For each attack, about the memory of the first stage on an open board, in rows.
+const ATTACK_ROWS: usize = 20;
 
 /// Why a component got no relaxation.
 #[derive(Clone, Copy, PartialEq)]
@@ -39,8 +40,14 @@ pub(crate) struct Findings {
 }
 
 /// [`Proof::tighten`], as a value: a program that never names it does not link it.
-pub(crate) type Tighten =
-    fn(&mut Proof, &Board, Option<&Grid<bool>>, bool, &mut Budget<'_>, &mut Pulse<'_>) -> Findings;
+pub(crate) type Tighten = fn(
+    &mut Proof,
+    &Board,
+    Option<&Grid<bool>>,
+    &Options<'_>,
+    &mut Budget<'_>,
+    &mut Pulse<'_>,
+) -> Findings;
 
 impl Proof {
     /// Spends the budget on the bounds of the unsolved components, on which `best` is valid. With
@@ -49,10 +56,11 @@ impl Proof {
         &mut self,
         board: &Board,
         best: Option<&Grid<bool>>,
-        certify: bool,
+        options: &Options<'_>,
         budget: &mut Budget<'_>,
         pulse: &mut Pulse<'_>,
     ) -> Findings {
+        let certify = options.certify;
         if !certify && self.knights(best) == self.bound() {
             return Findings::default();
         }
@@ -69,7 +77,7 @@ impl Proof {
         let mut cells_left: usize = jobs.iter().map(|(_, component)| component.len()).sum();
 
         let mut numbers = Grid::from_values(needs.width(), vec![0; needs.values().len()]);
-        let (mut scratch, mut room) = (Scratch::new(), self.limits.certificate);
+        let (mut annealer, mut room) = (Annealer::default(), self.limits.certificate);
         let (mut certified, mut certified_bound) = (Vec::new(), cells_left);
         let (mut skipped, mut is_full) = (Vec::new(), false);
         for (index, component) in jobs {
@@ -83,7 +91,7 @@ impl Proof {
                 continue;
             }
             let work = if budget.is_over() { 0.0 } else { budget.work_left() as f64 * share };
-            if component.len() > self.limits.entries / CELL_ENTRIES {
+            if component.attacks > self.limits.rows / ATTACK_ROWS {
                 skipped.push((Lack::Memory, component.len()));
                 continue;
             }
@@ -95,11 +103,12 @@ impl Proof {
             let mut evidence = certify.then(|| Evidence::new(room));
             let mut relaxation = Relaxation {
                 graph: &graph,
-                knights: &Vec::from_iter((0..graph.len()).map(|cell| best[graph.on_board(cell)])),
+                floor: knights,
                 limits: &self.limits,
                 bound: &bound,
                 evidence: evidence.as_mut(),
-                scratch: &mut scratch,
+                annealer: &mut annealer,
+                simd: Simd::new(options.backend),
             };
             let gain = || index.map_or(0, |_| component.bound.saturating_sub(bound.get()));
             // However the run ends, each bound that it reached holds.
@@ -138,12 +147,12 @@ impl Proof {
 
 /// One note for each reason. `skipped` has the cells of each component that got no relaxation.
 fn notes_on(skipped: &[(Lack, usize)], limits: &super::Limits) -> impl Iterator<Item = String> {
-    let most_cells = limits.entries / CELL_ENTRIES;
+    let most = limits.rows / ATTACK_ROWS;
     [Lack::Time, Lack::Memory].into_iter().filter_map(move |lack| {
         let cells: usize = skipped.iter().filter(|own| own.0 == lack).map(|own| own.1).sum();
         let why = match lack {
             Lack::Time => "they need more time".to_owned(),
-            Lack::Memory => format!("more than {most_cells} connected cells do not fit in memory"),
+            Lack::Memory => format!("more than {most} connected attacks do not fit in memory"),
         };
         (cells > 0).then(|| format!("No bound by clusters was tried on {cells} cells: {why}."))
     })

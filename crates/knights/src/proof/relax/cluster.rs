@@ -1,85 +1,121 @@
 //! Clusters: sets of cells, each with a table of all the ways to place knights on it.
 //!
+//! The entries that differ only on the first four cells are the [lanes](super::lanes) of one *row*.
+//!
 //! Invariant: every valid placement of the board agrees with one entry of every table.
 
+use std::array::from_fn;
+
+use super::lanes::{LANE_CELLS, LANES, Lanes, WITH_KNIGHT, flat};
 use crate::proof::graph::Graph;
 
 /// An entry is a `u32`.
 pub(super) const MOST_CELLS: usize = 32;
-/// For each entry of a table that takes another cell.
-pub(super) const ENTRY_WORK: u64 = 80;
+/// For each row of a table that takes another cell.
+pub(super) const ROW_WORK: u64 = 150;
+/// The value in a lane that breaks a rule, and so is no entry.
+pub(super) const NO_ENTRY: i32 = i32::MIN;
 
-#[derive(Default)]
+#[derive(Clone, Copy)]
+pub(super) struct Row {
+    /// A bit for each cell. An entry is this with its lane's number in the lowest four.
+    pub knights: u32,
+    /// The lanes that are entries.
+    pub lanes: u16,
+}
+
 pub(super) struct Cluster {
     pub cells: Vec<usize>,
     /// The cluster's part of the worth of a knight on each of `cells`.
     pub shares: Vec<i32>,
-    /// A bit for each of `cells`.
-    pub entries: Vec<u32>,
+    pub rows: Vec<Row>,
     /// For each entry, the shares of its knights, and all that messages have paid it.
-    pub values: Vec<i32>,
+    pub values: Vec<Lanes<i32>>,
+    pub entries: usize,
     /// The entries that were tried, cell by cell, to make the table.
     pub tried: usize,
 }
 
 impl Cluster {
     pub fn empty() -> Self {
-        Self { entries: vec![0], values: vec![0], ..Self::default() }
-    }
-
-    /// How far the entry of a valid placement falls short of the best one. Over all clusters these
-    /// add up to the gap between the placement and the bound, and so show where the gap lies.
-    pub fn gap(&self, knights: &[bool]) -> i64 {
-        let own = self.cells.iter().rev().fold(0, |own, &cell| own << 1 | u32::from(knights[cell]));
-        let at = self.entries.iter().position(|&entry| entry == own);
-        let value = self.values[at.expect("a valid placement agrees with one entry")];
-        i64::from(best(&self.values)) - i64::from(value)
+        Self {
+            cells: Vec::new(),
+            shares: Vec::new(),
+            rows: vec![Row { knights: 0, lanes: 1 }],
+            values: vec![Lanes(from_fn(|lane| if lane == 0 { 0 } else { NO_ENTRY }))],
+            entries: 1,
+            tried: 0,
+        }
     }
 
     /// Adds a cell with no share, unless the table would then have more than `most_entries`.
     /// An entry keeps its value, with or without a knight on the new cell.
     pub fn try_add(&mut self, cell: usize, graph: &Graph, most_entries: usize) -> bool {
-        if self.cells.len() == MOST_CELLS {
+        let place = self.cells.len();
+        if place == MOST_CELLS {
             return false;
         }
-        let new = 1 << self.cells.len();
         self.cells.push(cell);
-        let bit = |cell| self.cells.iter().position(|&own| own == cell).map_or(0, |at| 1u32 << at);
-        let entries: Vec<u32> = self.entries.iter().flat_map(|&old| [old, old | new]).collect();
-        let mut is_kept = vec![true; entries.len()];
-        for near in graph.neighbours(cell).chain([cell]).filter(|&near| bit(near) != 0) {
-            let (own, need) = (bit(near), graph.need(near) as u32);
-            let inside: u32 = graph.neighbours(near).map(bit).sum();
-            let outside =
-                graph.neighbours(near).filter(|&far| bit(far) == 0 && graph.need(far) > 0);
-            let fewest = need.saturating_sub(outside.count() as u32);
-            for (is_kept, entry) in is_kept.iter_mut().zip(&entries) {
-                let partners = (entry & inside).count_ones();
-                *is_kept &= (entry & own == 0) | (fewest <= partners) & (partners <= need);
+        let mut rows: Vec<Row> = match self.rows[0] {
+            Row { knights, lanes } if place < LANE_CELLS => {
+                vec![Row { knights, lanes: lanes | lanes << (1 << place) }]
             }
+            _ => {
+                let both = |&row: &Row| [row, Row { knights: row.knights | 1 << place, ..row }];
+                self.rows.iter().flat_map(both).collect()
+            }
+        };
+        for near in graph.neighbours(cell).chain([cell]).filter(|near| self.cells.contains(near)) {
+            self.strike_out(near, graph, &mut rows);
         }
-        let len = is_kept.iter().filter(|&&is_kept| is_kept).count();
-        if len > most_entries {
+        let entries = rows.iter().map(|row| row.lanes.count_ones() as usize).sum();
+        if entries > most_entries {
             self.cells.pop();
             return false;
         }
-        // One spare place lets the loop write before it knows whether the entry is kept.
-        let (mut kept, mut values, mut at) = (vec![0; len + 1], vec![0; len + 1], 0);
-        for (index, (&entry, is_kept)) in entries.iter().zip(is_kept).enumerate() {
-            (kept[at], values[at]) = (entry, self.values[index / 2]);
-            at += usize::from(is_kept);
+        if place < LANE_CELLS {
+            self.values[0].0 = from_fn(|lane| self.values[0].0[lane & !(1 << place)]);
         }
-        kept.pop();
-        values.pop();
-        (self.entries, self.values) = (kept, values);
+        let mut values = Vec::with_capacity(rows.iter().filter(|row| row.lanes != 0).count());
+        for (index, row) in rows.iter().enumerate().filter(|(_, row)| row.lanes != 0) {
+            let old = &self.values[index / 2].0;
+            let value = |lane: usize| if row.lanes & 1 << lane != 0 { old[lane] } else { NO_ENTRY };
+            values.push(Lanes(from_fn(value)));
+        }
+        rows.retain(|row| row.lanes != 0);
+        self.tried += 2 * self.entries;
+        (self.rows, self.values, self.entries) = (rows, values, entries);
         self.shares.push(0);
-        self.tried += entries.len();
         true
+    }
+
+    /// Drops the entries in which a knight on `cell` has too many partners, or too few for the cells
+    /// outside to make up.
+    fn strike_out(&self, cell: usize, graph: &Graph, rows: &mut [Row]) {
+        let bit = |cell| self.cells.iter().position(|&own| own == cell).map_or(0, |at| 1u32 << at);
+        let (own, need) = (bit(cell), graph.need(cell));
+        let inside: u32 = graph.neighbours(cell).map(bit).sum();
+        let outside = graph.neighbours(cell).filter(|&far| bit(far) == 0 && graph.need(far) > 0);
+        let allowed = need.saturating_sub(outside.count())..=need;
+        // By the partners that a row has beside those in its lanes, the lanes that keep the rule.
+        let mut kept = [0u16; 9];
+        for lane in 0..LANES {
+            let in_lane = (lane as u32 & inside).count_ones() as usize;
+            for partners in allowed.clone().filter_map(|all| all.checked_sub(in_lane)) {
+                kept[partners] |= 1 << lane;
+            }
+        }
+        let with_knight = WITH_KNIGHT.get(own.ilog2() as usize).copied().unwrap_or(0);
+        for Row { knights, lanes } in rows {
+            let with_knight = if *knights & own != 0 { u16::MAX } else { with_knight };
+            *lanes &= !with_knight | kept[(*knights & inside).count_ones() as usize];
+        }
     }
 }
 
-pub(super) fn best(values: &[i32]) -> i32 {
-    *values.iter().max().expect("a cluster may be left empty")
+#[inline(always)]
+pub(super) fn best(values: &[Lanes<i32>]) -> i32 {
+    flat(values).iter().fold(NO_ENTRY, |best, &value| best.max(value))
 }
 
 /// For each cell, the clusters that hold it.

@@ -3,13 +3,16 @@
 //! Invariant: every cell is in some cluster, and its shares add up to a whole knight or more.
 
 use super::UNIT;
-use super::cluster::{Cluster, ENTRY_WORK, holders};
+use super::cluster::{Cluster, ROW_WORK, holders};
+use super::lanes::ones;
 use crate::proof::graph::Graph;
 use crate::proof::meter::{GaveUp, Meter};
 
 /// A cluster takes cells beyond its first motif while its table stays this small. Starting small and
 /// growing by pursuit beats larger first tables at every budget.
 const FIRST_ENTRIES: usize = 200;
+/// Clusters are in order within strips of the board this many cells wide.
+const STRIP: usize = 8;
 const MOTIF_WORK: u64 = 200;
 
 /// One cluster of all the cells, which is exact, if its table is this small.
@@ -20,7 +23,7 @@ pub(super) fn whole(
 ) -> Result<Option<Vec<Cluster>>, GaveUp> {
     let mut cluster = Cluster::empty();
     let fits = (0..graph.len()).all(|cell| cluster.try_add(cell, graph, most_entries));
-    meter.charge(ENTRY_WORK * cluster.tried as u64)?;
+    meter.charge(ROW_WORK * (cluster.rows.len() * cluster.cells.len()) as u64)?;
     let mut clusters = vec![cluster];
     fits.then(|| share_out(&mut clusters, graph, meter).map(|()| clusters)).transpose()
 }
@@ -57,7 +60,7 @@ pub(super) fn cover(
                 break;
             };
             meter.charge(
-                ENTRY_WORK * cluster.entries.len() as u64
+                ROW_WORK * cluster.rows.len() as u64
                     + MOTIF_WORK * (motifs_of[cell].len() + 30) as u64,
             )?;
             // A star has up to 284 entries, and one that is cut short loses its knight's rule.
@@ -82,12 +85,26 @@ pub(super) fn cover(
         }
         pulled.into_iter().for_each(|cell| pulls[cell] = 0);
         begun.into_iter().for_each(|index| missing[index] = motifs[index].len());
-        clusters.push(cluster);
+        clusters.push(packed(cluster, graph, most_entries));
     }
     // Clusters that overlap are worked on together, so they should be near in memory.
-    clusters.sort_by_key(|cluster| cluster.cells.iter().sum::<usize>() / cluster.cells.len());
+    clusters.sort_by_cached_key(|Cluster { cells, .. }| {
+        let along: usize = cells.iter().map(|&cell| graph.along(cell)).sum();
+        (along / cells.len() / STRIP, cells.iter().sum::<usize>() / cells.len())
+    });
     share_out(&mut clusters, graph, meter)?;
     Ok(clusters)
+}
+
+/// The same cells in an order that fills the lanes: those with the fewest partners inside come first.
+fn packed(cluster: Cluster, graph: &Graph, most_entries: usize) -> Cluster {
+    let mut cells = cluster.cells.clone();
+    cells.sort_by_cached_key(|&cell| {
+        graph.neighbours(cell).filter(|near| cluster.cells.contains(near)).count()
+    });
+    let mut packed = Cluster::empty();
+    let fits = cells.into_iter().all(|cell| packed.try_add(cell, graph, most_entries));
+    if fits && packed.rows.len() < cluster.rows.len() { packed } else { cluster }
 }
 
 /// Splits each knight's worth evenly among the clusters that hold its cell.
@@ -98,13 +115,15 @@ fn share_out(
 ) -> Result<(), GaveUp> {
     let holders = holders(clusters, graph.len());
     assert!(holders.iter().all(|holders| !holders.is_empty()), "every knight is counted");
-    for Cluster { cells, shares, entries, values, .. } in clusters {
-        meter.charge((cells.len() * entries.len()) as u64)?;
-        for (bit, (&cell, share)) in cells.iter().zip(shares).enumerate() {
+    for Cluster { cells, shares, rows, values, entries, .. } in clusters {
+        meter.charge((cells.len() * *entries) as u64)?;
+        for (&cell, share) in cells.iter().zip(&mut *shares) {
             *share = (UNIT as usize).div_ceil(holders[cell].len()) as i32;
-            for (value, entry) in values.iter_mut().zip(&*entries) {
-                *value += if entry >> bit & 1 != 0 { *share } else { 0 };
-            }
+        }
+        let worth = |knights: u32| ones(knights).map(|bit| shares[bit]).sum::<i32>();
+        for (row, values) in rows.iter().zip(values) {
+            let own = worth(row.knights);
+            ones(row.lanes).for_each(|lane| values.0[lane] = own + worth(lane as u32));
         }
     }
     Ok(())

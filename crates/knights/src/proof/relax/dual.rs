@@ -1,106 +1,153 @@
 //! The messages between some clusters, and the values that they give to the clusters' entries.
 //!
-//! Invariant: in each state of a separator, what its sides are paid adds up to exactly zero. So the
+//! Invariant: in each state of a separator, one side is paid exactly what the other pays. So the
 //! values of the entries that a placement agrees with have the same sum, whatever the messages.
-//! All of it is in whole numbers: this and `cluster.rs` are the trusted part of `--prove`.
+//! All of it is in whole numbers: with `cluster.rs` and `states.rs`, it is the trusted part of
+//! `--prove`.
 
-use super::cluster::Cluster;
-use super::separator::{ByState, Numbering, Separator, Side};
+use std::ops::Range;
+
+use super::cluster::{Cluster, NO_ENTRY};
+use super::lanes::{Lanes, Simd, flat, flat_mut, prefetch};
+use super::separator::Separator;
+use super::states::{Numbering, Side, States};
 use crate::proof::meter::{GaveUp, Meter};
 
-const LINK_WORK: u64 = 3;
-const ENTRY_WORK: u64 = 12;
-const SIDE_WORK: u64 = 300;
+/// No value that a cluster keeps, and no sum of payments, reaches this. So their sum fits an `i32`.
+pub(super) const RANGE: u64 = 1 << 30;
 
-/// The messages across one separator. The last side pays each of the others.
-pub(super) struct Messages {
+const LINK_WORK: u64 = 6;
+const STATE_WORK: u64 = 6;
+const SIDE_WORK: u64 = 200;
+
+/// The message across one separator. The second side pays the first.
+pub(super) struct Message {
     pub cells: Vec<usize>,
-    /// For each state, a bit for each of `cells`.
-    pub states: Vec<u32>,
-    pub sides: Vec<Side>,
-    /// For each side but the last, what it is paid in each state.
-    pub amounts: Vec<i32>,
-    /// The amounts that [`Dual::extrapolate`] last found.
-    earlier: Vec<i32>,
+    pub sides: [Side; 2],
+    /// Its part of [`Dual::states`] and [`Dual::amounts`].
+    pub states: Range<usize>,
 }
 
-impl Messages {
-    /// What one side is paid in each state.
-    fn payments(&self, side: usize, payments: &mut ByState<i64>) {
-        let rows = self.amounts.chunks(self.states.len());
-        if let Some(row) = rows.clone().nth(side) {
-            payments.iter_mut().zip(row).for_each(|(paid, &amount)| *paid = amount.into());
-        } else {
-            payments[..self.states.len()].fill(0);
-            for row in rows {
-                payments.iter_mut().zip(row).for_each(|(paid, &amount)| *paid -= i64::from(amount));
-            }
-        }
-    }
+/// A message as one cluster sees it.
+struct End {
+    side: Side,
+    is_paying: bool,
+    states: Range<usize>,
 }
 
 pub(super) struct Dual {
-    /// For each cluster, its separators, and which side of each it is.
-    sides: Vec<Vec<(usize, usize)>>,
-    pub messages: Vec<Messages>,
+    pub simd: Simd,
+    pub messages: Vec<Message>,
+    pub states: States,
+    /// What is paid in each state.
+    pub amounts: Vec<i32>,
+    /// For each cluster, its ends of messages.
+    ends: Vec<Vec<End>>,
+    slots: Vec<Lanes<i32>>,
 }
 
 impl Dual {
     pub fn new(
         clusters: &[Cluster],
         separators: Vec<Separator>,
+        simd: Simd,
         meter: &mut Meter<'_, '_>,
     ) -> Result<Self, GaveUp> {
-        let mut dual = Self { sides: vec![Vec::new(); clusters.len()], messages: Vec::new() };
-        let mut numbering = Numbering::new(&separators);
+        let (mut numbering, mut states) = (Numbering::new(&separators), States::default());
+        let (mut messages, mut ends) =
+            (Vec::new(), Vec::from_iter(clusters.iter().map(|_| Vec::new())));
         for separator in separators {
-            let (sides, states) = numbering.sides(&separator, clusters, meter)?;
-            for (index, side) in sides.iter().enumerate() {
-                dual.sides[side.cluster].push((dual.messages.len(), index));
+            let first = states.knights.len();
+            let sides = simd.run(
+                #[inline(always)]
+                || numbering.add(&separator, clusters, &mut states, meter),
+            )?;
+            let states = first..states.knights.len();
+            for (side, is_paying) in sides.into_iter().zip([false, true]) {
+                ends[side.cluster].push(End { side, is_paying, states: states.clone() });
             }
-            let amounts = vec![0; (sides.len() - 1) * states.len()];
-            let (cells, earlier) = (separator.cells, amounts.clone());
-            dual.messages.push(Messages { cells, states, sides, amounts, earlier });
+            messages.push(Message { cells: separator.cells, sides, states });
         }
-        Ok(dual)
+        let most_slots = messages.iter().flat_map(|own| own.sides).map(|side| side.slots).max();
+        let slots = vec![Lanes::default(); most_slots.unwrap_or(0)];
+        let amounts = vec![0; states.knights.len()];
+        Ok(Self { simd, messages, states, amounts, ends, slots })
     }
 
-    /// Moves each amount on by `momentum` times its change since the last call (Nesterov, 1983).
-    pub fn extrapolate(&mut self, momentum: f32) {
-        for Messages { amounts, earlier, .. } in &mut self.messages {
-            for (amount, earlier) in amounts.iter_mut().zip(earlier) {
-                let change = amount.saturating_sub(std::mem::replace(earlier, *amount));
-                *amount = amount.saturating_add((momentum * change as f32) as i32);
-            }
-        }
+    pub fn clusters(&self) -> usize {
+        self.ends.len()
     }
 
-    /// Each cluster's values, with the messages paid.
-    pub fn values(
-        &self,
-        clusters: &[Cluster],
-        payments: &mut ByState<i64>,
+    /// Writes the values of the cluster numbered `index`, with the messages paid.
+    #[inline(always)]
+    pub fn evaluate(
+        &mut self,
+        index: usize,
+        cluster: &Cluster,
+        values: &mut Vec<Lanes<i32>>,
         meter: &mut Meter<'_, '_>,
-    ) -> Result<Vec<Vec<i32>>, GaveUp> {
-        let (mut all, mut values) = (Vec::new(), Vec::new());
-        for (cluster, sides) in clusters.iter().zip(&self.sides) {
-            values.clear();
-            values.extend(cluster.values.iter().map(|&value| i64::from(value)));
-            let mut work = ENTRY_WORK * values.len() as u64;
-            for &(separator, side) in sides {
-                let messages = &self.messages[separator];
-                messages.payments(side, payments);
-                for (value, &state) in values.iter_mut().zip(&messages.sides[side].states) {
-                    *value += payments[usize::from(state)];
-                }
-                work += LINK_WORK * (values.len() + messages.states.len()) as u64 + SIDE_WORK;
-            }
-            meter.charge(work)?;
-            if values.iter().fold(0, |bits, value| bits | value.unsigned_abs()) >> 31 != 0 {
-                return Err(GaveUp);
-            }
-            all.push(values.iter().map(|&value| value as i32).collect());
+    ) -> Result<(), GaveUp> {
+        values.clear();
+        values.resize(cluster.rows.len(), Lanes::default());
+        let (mut reach, mut work) = (0, 2 * LINK_WORK * values.len() as u64 + SIDE_WORK);
+        for End { side, states, .. } in self.ends.get(index + 1).into_iter().flatten() {
+            prefetch(&self.states.links, side.first_link);
+            prefetch(&self.states.links, side.first_link + 32);
+            prefetch(&self.states.places, states.start);
+            prefetch(&self.states.places, states.start + 8);
+            prefetch(&self.amounts, states.start);
         }
-        Ok(all)
+        self.ends
+            .get(index + 2)
+            .iter()
+            .for_each(|ends| (0..ends.len()).for_each(|at| prefetch(ends, at)));
+        (0..cluster.values.len().min(64)).for_each(|at| prefetch(&cluster.values, at));
+        for End { side, is_paying, states } in &self.ends[index] {
+            let (end, sign) = (usize::from(*is_paying), if *is_paying { -1 } else { 1 });
+            let slots = &mut self.slots[..side.slots];
+            let (payments, mut sizes) = (flat_mut(slots), 0);
+            let places = &self.states.places[states.clone()];
+            for (places, amount) in places.iter().zip(&self.amounts[states.clone()]) {
+                payments[places[end] as usize] = amount.wrapping_mul(sign);
+                sizes |= amount.unsigned_abs();
+            }
+            slots[1..].iter_mut().for_each(|slot| self.simd.spread(slot, side.lane_cells));
+            for (row, &slot) in values.iter_mut().zip(&self.states.links[side.first_link..]) {
+                // A lane that is no entry gets whatever was left in the slot.
+                row.combine(&slots[usize::from(slot)], i32::wrapping_add);
+            }
+            reach += u64::from(sizes);
+            work += LINK_WORK * values.len() as u64 + STATE_WORK * places.len() as u64 + SIDE_WORK;
+        }
+        for (value, &own) in flat_mut(values).iter_mut().zip(flat(&cluster.values)) {
+            *value = if own == NO_ENTRY { NO_ENTRY } else { own.wrapping_add(*value) };
+        }
+        meter.charge(work)?;
+        if reach < RANGE { Ok(()) } else { Err(GaveUp) }
+    }
+
+    /// Adds the messages to the clusters' values.
+    pub fn pay(
+        &mut self,
+        clusters: &mut [Cluster],
+        meter: &mut Meter<'_, '_>,
+    ) -> Result<(), GaveUp> {
+        let mut values = Vec::new();
+        self.simd.run(
+            #[inline(always)]
+            || {
+                for (index, cluster) in clusters.iter_mut().enumerate() {
+                    self.evaluate(index, cluster, &mut values, meter)?;
+                    let size =
+                        |value: i32| if value == NO_ENTRY { 0 } else { value.unsigned_abs() };
+                    let sizes = flat(&values).iter().fold(0, |sizes, &value| sizes | size(value));
+                    if u64::from(sizes) >= RANGE {
+                        return Err(GaveUp);
+                    }
+                    cluster.values.copy_from_slice(&values);
+                }
+                Ok(())
+            },
+        )
     }
 }

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use bivalent_rules::knights::certificate::{Component, MAX_BYTES, MAX_STEPS, Message, Share};
 
 use super::cluster::Cluster;
-use super::dual::Messages;
+use super::dual::Dual;
 use crate::proof::graph::Graph;
 
 /// For each state of each message.
@@ -39,7 +39,7 @@ pub(in crate::proof) struct Evidence {
     message_bytes: usize,
     /// For each cluster, the messages that it pays or is paid.
     degrees: Vec<u64>,
-    /// Some messages did not fit, so no later ones can be added.
+    /// Some messages did not fit, or would not, so no later ones can be added.
     pub is_full: bool,
 }
 
@@ -62,10 +62,10 @@ impl Evidence {
         &mut self,
         graph: &Graph,
         clusters: &[Cluster],
-        (first, messages): (usize, &[Messages]),
+        messages: Option<(usize, &Dual)>,
         bound: usize,
     ) {
-        self.is_full = self.is_full || self.try_record(graph, clusters, first, messages).is_none();
+        self.is_full = self.is_full || self.try_record(graph, clusters, messages).is_none();
         if !self.is_full {
             self.bound = bound;
         }
@@ -76,28 +76,28 @@ impl Evidence {
         &mut self,
         graph: &Graph,
         clusters: &[Cluster],
-        first: usize,
-        messages: &[Messages],
+        messages: Option<(usize, &Dual)>,
     ) -> Option<()> {
         let (mut sums, mut message_bytes) = (BTreeMap::new(), self.message_bytes);
         let mut degrees = self.degrees.clone();
         degrees.resize(clusters.len(), 0);
-        for Messages { cells, states, sides, amounts, .. } in messages {
-            let cells: Vec<u32> = cells.iter().map(|&cell| graph.index_on_board(cell)).collect();
-            let from = first + sides[sides.len() - 1].cluster;
-            for (side, amounts) in sides.iter().zip(amounts.chunks(states.len())) {
-                let to = first + side.cluster;
-                let route = (from as u32, to as u32, cells.clone());
-                let earlier = sums.get(&route).or(self.messages.get(&route));
-                match earlier {
-                    Some(earlier) => message_bytes -= bytes_of_message(&route, earlier),
-                    None => [from, to].into_iter().for_each(|end| degrees[end] += 1),
-                }
-                let new = states.iter().map(|&state| u64::from(state)).zip(amounts.iter().copied());
-                let sum = added(earlier.into_iter().flatten().copied().chain(new))?;
-                message_bytes += bytes_of_message(&route, &sum);
-                sums.insert(route, sum);
+        let messages = messages
+            .iter()
+            .flat_map(|&(first, dual)| dual.messages.iter().map(move |own| (first, dual, own)));
+        for (first, dual, message) in messages {
+            let cells = message.cells.iter().map(|&cell| graph.index_on_board(cell)).collect();
+            let [to, from] = message.sides.map(|side| first + side.cluster);
+            let route = (from as u32, to as u32, cells);
+            let earlier = sums.get(&route).or(self.messages.get(&route));
+            match earlier {
+                Some(earlier) => message_bytes -= bytes_of_message(&route, earlier),
+                None => [from, to].into_iter().for_each(|end| degrees[end] += 1),
             }
+            let states = dual.states.knights[message.states.clone()].iter().map(|&own| own.into());
+            let new = states.zip(dual.amounts[message.states.clone()].iter().copied());
+            let sum = added(earlier.into_iter().flatten().copied().chain(new))?;
+            message_bytes += bytes_of_message(&route, &sum);
+            sums.insert(route, sum);
         }
         let shares = |cluster: &Cluster| -> Vec<Share> {
             let shares = cluster.cells.iter().zip(&cluster.shares);
@@ -111,7 +111,7 @@ impl Evidence {
         let steps = clusters
             .iter()
             .zip(&degrees)
-            .map(|(cluster, degree)| cluster.tried as u64 + cluster.entries.len() as u64 * degree);
+            .map(|(cluster, degree)| cluster.tried as u64 + cluster.entries as u64 * degree);
         let line_bytes = "component 4000000\n".len() + "cluster\n".len() * clusters.len();
         let bytes = line_bytes + share_bytes.sum::<usize>() + message_bytes;
         let used = Room { bytes, steps: steps.sum() };
@@ -120,6 +120,12 @@ impl Evidence {
             (self.used, self.clusters) = (used, listed);
             (self.message_bytes, self.degrees) = (message_bytes, degrees);
         })
+    }
+
+    /// How many times its present size would still fit.
+    pub(super) fn headroom(&self) -> f32 {
+        let Self { room, used, .. } = self;
+        (room.bytes as f32 / used.bytes as f32).min(room.steps as f32 / used.steps as f32)
     }
 
     /// The certificate's component, if anything was recorded, and the room that it leaves.

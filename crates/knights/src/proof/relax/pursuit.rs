@@ -6,10 +6,12 @@
 //! cell, and another that it goes only with none. That is a *conflict*: no placement does both, but
 //! the relaxation cannot see it until the cluster holds the cell.
 
-use super::cluster::{Cluster, ENTRY_WORK, MOST_CELLS};
-use super::passing::Shortlist;
+use std::ops::Range;
+
+use super::cluster::{Cluster, MOST_CELLS, ROW_WORK};
+use super::lanes::ones;
 use super::separator::Meetings;
-use crate::proof::float::{exp2, log2};
+use super::shortlist::Shortlists;
 use crate::proof::graph::Graph;
 use crate::proof::meter::{GaveUp, Meter};
 
@@ -22,13 +24,11 @@ const DRAW_WORK: u64 = 10;
 /// A neighbour is half sure of what this many of its draws agree on.
 const DOUBT: f32 = 2.0;
 /// What a cell that only follows from a cluster's entries scores, beside a conflict.
-const FORCED: f32 = 0.045;
+const FORCED: f32 = 0.1;
 /// The most cells that a cluster takes at once.
 const MOST_PICKS: usize = 4;
 /// Each further cell makes the table larger, and may mend the same conflict.
-const RANK_DISCOUNT: f32 = 0.5;
-/// How much the gap around a cluster counts beside its conflicts, as a power.
-const GAP_POWER: f32 = 0.3;
+const RANK_DISCOUNT: f32 = 0.35;
 
 /// A sample of one cluster's belief.
 #[derive(Default)]
@@ -43,56 +43,61 @@ impl Belief {
     /// Draws at even steps of the total weight: systematic sampling, which needs no random numbers.
     pub fn new(
         cluster: &Cluster,
-        shortlist: &Shortlist,
+        shortlists: &Shortlists,
+        index: usize,
         meter: &mut Meter<'_, '_>,
     ) -> Result<Self, GaveUp> {
-        meter.charge(DRAW_WORK * (shortlist.entries.len() + DRAWS * cluster.cells.len()) as u64)?;
-        let step = shortlist.weights.iter().sum::<f32>() / DRAWS as f32;
+        let own = shortlists.of(index);
+        let (rows, weights) = (&shortlists.rows[own.clone()], &shortlists.weights[own]);
+        meter.charge(DRAW_WORK * (16 * rows.len() + DRAWS * cluster.cells.len()) as u64)?;
+        let sums: Vec<f32> = weights.iter().map(|row| row.0.iter().sum()).collect();
+        let step = sums.iter().sum::<f32>() / DRAWS as f32;
+        let draws_within = |weight: f32| DRAWS.min((weight / step + 0.5) as usize);
         let mut belief = Self { knights: vec![0; cluster.cells.len()], probes: Vec::new() };
-        let (mut at, mut passed) = (0, shortlist.weights[0]);
-        for draw in 0..DRAWS {
-            while passed < (draw as f32 + 0.5) * step && at + 1 < shortlist.weights.len() {
-                at += 1;
-                passed += shortlist.weights[at];
+        let (mut drawn, mut passed) = (0, 0.0);
+        for ((listed, weights), sum) in rows.iter().zip(weights).zip(sums) {
+            let mut reached = passed;
+            passed += sum;
+            if draws_within(passed) <= drawn {
+                continue;
             }
-            let entry = cluster.entries[usize::from(shortlist.entries[at])];
-            for (bit, knights) in belief.knights.iter_mut().enumerate() {
-                *knights |= u128::from(entry >> bit & 1) << draw;
-            }
-            if draw % (DRAWS / PROBES) == DRAWS / PROBES / 2 {
-                match belief.probes.last_mut() {
-                    Some((last, count)) if *last == entry => *count += 1.0,
-                    _ => belief.probes.push((entry, 1.0)),
+            for lane in ones(listed.heavy_lanes) {
+                reached += weights.0[lane];
+                let end = draws_within(reached);
+                if end > drawn {
+                    belief.draw(
+                        cluster.rows[usize::from(listed.row)].knights | lane as u32,
+                        drawn..end,
+                    );
+                    drawn = end;
                 }
             }
         }
         Ok(belief)
     }
+
+    fn draw(&mut self, entry: u32, draws: Range<usize>) {
+        let bits = u128::MAX >> (DRAWS - draws.len()) << draws.start;
+        ones(entry).for_each(|bit| self.knights[bit] |= bits);
+        let probes_before = |draw: usize| (draw + DRAWS / PROBES / 2) / (DRAWS / PROBES);
+        let probes = probes_before(draws.end) - probes_before(draws.start);
+        self.probes.extend((probes > 0).then_some((entry, probes as f32)));
+    }
 }
 
-/// Every cell that some cluster should take, the most gain for the fewest new entries first.
-/// `knights` is the best placement known.
+/// Every cell that some cluster should take, the most gain for the fewest new rows first.
+#[inline(always)]
 pub(super) fn picks(
-    graph: &Graph,
     clusters: &[Cluster],
     beliefs: &[Belief],
     meetings: &Meetings,
-    knights: &[bool],
+    cells: usize,
     meter: &mut Meter<'_, '_>,
 ) -> Result<Vec<Pick>, GaveUp> {
-    let mut gaps = vec![1.0; graph.len()];
-    for cluster in clusters {
-        meter.charge(cluster.entries.len() as u64)?;
-        let gap = cluster.gap(knights) as f32 / cluster.cells.len() as f32;
-        cluster.cells.iter().for_each(|&cell| gaps[cell] += gap);
-    }
     let mut picks = Vec::new();
-    let candidates = candidates(clusters, beliefs, meetings, graph.len(), meter)?;
-    for (index, (Cluster { cells, entries, .. }, scores)) in
-        clusters.iter().zip(candidates).enumerate()
-    {
-        let gap = cells.iter().map(|&cell| gaps[cell]).sum::<f32>() / cells.len() as f32;
-        let mut weight = exp2(GAP_POWER * log2(gap)) / entries.len() as f32;
+    let candidates = candidates(clusters, beliefs, meetings, cells, meter)?;
+    for (index, (cluster, scores)) in clusters.iter().zip(candidates).enumerate() {
+        let mut weight = 1.0 / cluster.rows.len() as f32;
         for (cell, score) in scores {
             picks.push(Pick { cluster: index, cell, priority: score * weight });
             weight *= RANK_DISCOUNT;
@@ -108,7 +113,7 @@ pub(super) struct Pick {
     priority: f32,
 }
 
-/// Takes picks until the tables have `room` more entries. It returns how many they gained.
+/// Takes picks until the tables have `room` more rows. It returns how many they gained.
 pub(super) fn grow(
     graph: &Graph,
     clusters: &mut [Cluster],
@@ -123,10 +128,10 @@ pub(super) fn grow(
             break;
         }
         let cluster = &mut clusters[pick.cluster];
-        let before = cluster.entries.len();
-        meter.charge(ENTRY_WORK * before as u64)?;
+        let before = cluster.rows.len();
+        meter.charge(ROW_WORK * before as u64)?;
         cluster.try_add(pick.cell, graph, most_entries);
-        gained += cluster.entries.len().saturating_sub(before);
+        gained += cluster.rows.len().saturating_sub(before);
     }
     Ok(gained)
 }
@@ -135,6 +140,7 @@ pub(super) fn grow(
 type Verdicts = [[f32; 2]; PROBES];
 
 /// For each cluster, the few cells that it would do best to take, best first, each with a score.
+#[inline(always)]
 fn candidates(
     clusters: &[Cluster],
     beliefs: &[Belief],
@@ -153,7 +159,8 @@ fn candidates(
         let mut outside: Vec<(usize, Verdicts)> = Vec::new();
         cluster.cells.iter().enumerate().for_each(|(bit, &cell)| slots[cell] = bit);
         for &(other, _) in meetings.iter().filter(|meeting| meeting.1.count_ones() >= 2) {
-            let theirs = clusters[other].cells.iter().zip(&beliefs[other].knights);
+            let theirs =
+                clusters[other as usize].cells.iter().zip(&beliefs[other as usize].knights);
             meter.charge(CELL_WORK * (theirs.len() * belief.probes.len()) as u64)?;
             // For each probe, the neighbour's draws that agree with it on the cells of both.
             let mut matches = [u128::MAX; PROBES];

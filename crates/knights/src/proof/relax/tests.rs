@@ -1,48 +1,118 @@
-//! The guards that no board of a test's size reaches.
+//! The tables and the lanes against naive twins, and the guards that no board of a test's size reaches.
+
+use std::array::from_fn;
 
 use bivalent_rules::Grid;
 use bivalent_rules::knights::Board;
+use proptest::prelude::*;
 
-use super::cluster::Cluster;
-use super::dual::Dual;
-use super::separator::{Separator, by_state};
-use super::{Evidence, Graph, Meter, Room};
+use super::cluster::{Cluster, NO_ENTRY};
+use super::dual::{Dual, RANGE};
+use super::lanes::{LANES, LaneCells, Lanes};
+use super::separator::Separator;
+use super::{Evidence, Graph, Meter, Room, Simd};
+use crate::Backend;
 use crate::budget::Budget;
+use crate::proof::tests::config;
 use crate::reduce::{CLOSED, reduce};
+
+fn graph(rows: &[&str]) -> Graph {
+    let needs = reduce(&Board::from_rows(rows).unwrap());
+    let cells = needs.cells().filter(|&cell| needs[cell] != CLOSED).collect();
+    let mut numbers = Grid::from_values(needs.width(), vec![0; needs.values().len()]);
+    Graph::new(cells, &needs, &mut numbers)
+}
 
 /// The ring of an empty 3 x 3, and two clusters of its first cell, with a separator between them.
 fn twins(meter: &mut Meter<'_, '_>) -> (Graph, [Cluster; 2], Dual) {
-    let needs = reduce(&Board::from_rows(&["..."; 3]).unwrap());
-    let cells = needs.cells().filter(|&cell| needs[cell] != CLOSED).collect();
-    let graph = Graph::new(cells, &needs, &mut Grid::from_values(3, vec![0; 9]));
+    let graph = graph(&["..."; 3]);
     let mut clusters = [Cluster::empty(), Cluster::empty()];
     assert!(clusters.iter_mut().all(|cluster| cluster.try_add(0, &graph, 2)));
-    let separator = Separator { cells: vec![0], clusters: vec![0, 1] };
-    let dual = Dual::new(&clusters, vec![separator], meter).unwrap();
+    let separator = Separator { cells: vec![0], clusters: [0, 1] };
+    let dual = Dual::new(&clusters, vec![separator], Simd::new(Backend::fastest()), meter).unwrap();
     (graph, clusters, dual)
 }
 
+proptest! {
+    #![proptest_config(config(100))]
+
+    #[test]
+    fn a_table_has_the_entries_whose_knights_can_get_their_partners(
+        cells in Just(Vec::from_iter(0..22usize)).prop_shuffle(),
+        size in 1..11usize,
+    ) {
+        let (graph, cells) = (graph(&[".....", ".P...", ".....", ".....", "....."]), &cells[..size]);
+        let mut cluster = Cluster::empty();
+        prop_assert!(cells.iter().all(|&cell| cluster.try_add(cell, &graph, usize::MAX)));
+        let mut entries = Vec::new();
+        for (row, values) in cluster.rows.iter().zip(&cluster.values) {
+            for lane in 0..LANES {
+                prop_assert_eq!(row.lanes >> lane & 1 == 1, values.0[lane] != NO_ENTRY);
+                entries.extend((row.lanes >> lane & 1 == 1).then_some(row.knights | lane as u32));
+            }
+        }
+        entries.sort_unstable();
+
+        let is_allowed = |entry: &u32| {
+            let is_on = |cell| cells.iter().position(|&own| own == cell).map(|at| entry >> at & 1 == 1);
+            cells.iter().filter(|&&cell| is_on(cell) == Some(true)).all(|&cell| {
+                let sure = graph.neighbours(cell).filter(|&near| is_on(near) == Some(true)).count();
+                let may_help = |&far: &usize| is_on(far).is_none() && graph.need(far) > 0;
+                let possible = graph.neighbours(cell).filter(may_help).count();
+                (sure..=sure + possible).contains(&graph.need(cell))
+            })
+        };
+        prop_assert_eq!(cluster.entries, entries.len());
+        prop_assert_eq!(entries, Vec::from_iter((0..1 << size).filter(is_allowed)));
+    }
+
+    #[test]
+    fn every_back_end_works_on_the_classes_of_lanes(
+        numbers in prop::array::uniform16(-1000..1000i32),
+        cells in 0..16u8,
+    ) {
+        let leader = |lane: usize| lane & usize::from(cells);
+        let positive = || (0..LANES).filter(|&lane| numbers[lane] > 0);
+        for simd in [Backend::Portable, Backend::fastest()].map(Simd::new) {
+            let lanes = simd.above(&Lanes(numbers), 0);
+            prop_assert_eq!(lanes, positive().map(|lane| 1 << lane).sum::<u16>());
+            let leaders = positive().fold(0, |leaders, lane| leaders | 1 << leader(lane));
+            prop_assert_eq!(LaneCells(cells).leaders(lanes), leaders);
+
+            let mut row = Lanes(numbers.map(|number| number as f32));
+            simd.add_up(&mut row, LaneCells(cells));
+            simd.spread(&mut row, LaneCells(cells));
+            let class = |lane| (0..LANES).filter(move |&other| leader(other) == leader(lane));
+            let sum = |lane| class(lane).map(|other| numbers[other]).sum::<i32>() as f32;
+            prop_assert_eq!(row, Lanes(from_fn(sum)));
+        }
+    }
+}
+
 #[test]
-fn a_value_that_would_overflow_ends_the_run() {
+fn a_payment_or_a_value_that_could_overflow_ends_the_run() {
     let (budget, pulse) = (&mut Budget::new(None, None, None), &mut |_: &Budget<'_>| {});
     let meter = &mut Meter::new(budget, pulse);
     let (_, mut clusters, mut dual) = twins(meter);
-    dual.messages[0].amounts = vec![0, i32::MAX];
-    let values = dual.values(&clusters, &mut by_state(), meter);
-    assert_eq!(values, Ok(vec![vec![0, i32::MAX], vec![0, -i32::MAX]]));
-    clusters[0].values[1] = 1;
-    assert!(dual.values(&clusters, &mut by_state(), meter).is_err());
+    let most = RANGE as i32 - 1;
+    dual.amounts = vec![0, most + 1];
+    assert!(dual.evaluate(0, &clusters[0], &mut Vec::new(), meter).is_err());
+    dual.amounts = vec![0, most];
+    assert!(dual.pay(&mut clusters, meter).is_ok());
+    assert_eq!(clusters.each_ref().map(|cluster| cluster.values[0].0[1]), [most, -most]);
+    dual.amounts = vec![0, 1];
+    assert!(dual.pay(&mut clusters, meter).is_err());
 }
 
 #[test]
 fn evidence_counts_the_checkers_steps_and_takes_nothing_after_a_gap() {
     let (budget, pulse) = (&mut Budget::new(None, None, None), &mut |_: &Budget<'_>| {});
     let (graph, clusters, mut dual) = twins(&mut Meter::new(budget, pulse));
-    dual.messages[0].amounts = vec![0, 1];
+    dual.amounts = vec![0, 1];
     let recorded = |steps| {
         let mut evidence = Evidence::new(Room { steps, ..Room::ALL });
-        evidence.record(&graph, &clusters, (0, &dual.messages), 5);
-        evidence.record(&graph, &clusters, (0, &[]), 4);
+        evidence.record(&graph, &clusters, Some((0, &dual)), 5);
+        evidence.record(&graph, &clusters, None, 4);
         evidence.finish().0.map(|component| component.bound)
     };
     // Each cluster tries two states, and looks the message up in both.

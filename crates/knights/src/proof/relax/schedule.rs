@@ -1,0 +1,74 @@
+//! How a relaxation spends its budget: each stage's temperatures and work, and the growth after it.
+//!
+//! Larger tables gain more than longer annealing does, so all stages but the last are short.
+
+/// The work for each link: of a stage, and at least of the last one.
+const STAGE_WORK: f32 = 260.0;
+const LAST_WORK: f32 = 700.0;
+/// Temperatures are in knights, if each cell has one cluster. The first stage starts from nothing.
+const FIRST_HOT: f32 = 0.04;
+/// A stage ends at this times the gap for each cell. Cooling further would only be undone when the
+/// clusters grow, so the stages together are one slow annealing.
+const WARMTH: f32 = 0.1;
+const WARMEST: f32 = 0.004;
+/// A later stage starts this many times hotter than that, but hot enough for new cells to settle.
+const REHEATING: f32 = 1.8;
+const LEAST_HOT: f32 = 0.002;
+const LAST_COLD: f32 = 0.000_07;
+/// Of all links together, from one stage to the next.
+const GROWTH: f32 = 1.8;
+/// Evidence keeps the messages of earlier stages, so it may grow this much faster than the links.
+const EVIDENCE_MARGIN: f32 = 1.2;
+
+pub(super) struct Stage {
+    pub hot: f32,
+    pub cold: f32,
+    /// For each link. The last stage has none: it takes all that is left.
+    pub link_work: Option<f32>,
+    /// A certificate has room for no later stage, so this one ends as cold as the last.
+    pub ends_evidence: bool,
+}
+
+pub(super) struct Schedule {
+    /// How many times longer than usual a stage is.
+    patience: f32,
+    is_last: bool,
+    ends_evidence: bool,
+}
+
+impl Schedule {
+    pub fn new() -> Self {
+        Self { patience: 1.0, is_last: false, ends_evidence: false }
+    }
+
+    /// `gap` is in knights for each cell, and `affordable` is the work left for each link.
+    pub fn stage(&self, number: usize, gap: f32, affordable: f32) -> Stage {
+        let Self { patience, ends_evidence, .. } = *self;
+        let link_work = patience * if ends_evidence { LAST_WORK } else { STAGE_WORK };
+        // A last stage is worth having only with tables that are larger than these.
+        let is_last = self.is_last || link_work + GROWTH * LAST_WORK > affordable;
+        let warm = (WARMTH * gap).min(WARMEST / patience);
+        Stage {
+            hot: if number == 0 { FIRST_HOT } else { LEAST_HOT.max(REHEATING * warm) },
+            cold: if is_last || ends_evidence { LAST_COLD } else { warm.max(LAST_COLD) },
+            link_work: (!is_last).then_some(link_work),
+            ends_evidence,
+        }
+    }
+
+    /// How many times more links the next stage should have. The evidence can grow `headroom` times.
+    pub fn growth(&mut self, affordable: f32, headroom: f32) -> f32 {
+        // Where two more stages do not fit, the next one grows as far as the budget allows.
+        self.is_last = affordable < GROWTH * (STAGE_WORK + GROWTH * LAST_WORK);
+        let growth = if self.is_last { affordable / LAST_WORK } else { GROWTH };
+        let fitting = headroom / EVIDENCE_MARGIN;
+        self.ends_evidence = fitting < if self.is_last { growth } else { GROWTH * EVIDENCE_MARGIN };
+        self.is_last &= !self.ends_evidence;
+        growth.min(fitting)
+    }
+
+    /// Where the tables cannot grow, slower and colder annealing is what is left to gain by.
+    pub fn slow_down(&mut self) {
+        self.patience = (self.patience * GROWTH).min(100.0);
+    }
+}
