@@ -26,8 +26,9 @@ pub(super) struct Row {
 
 pub(super) struct Cluster {
     pub cells: Vec<usize>,
-    /// The cluster's part of the worth of a knight on each of `cells`.
-    pub shares: Vec<i32>,
+    /// Each cell, in the order of taking, and the cluster's part of the worth of a knight on it.
+    pub shares: Vec<(usize, i32)>,
+    /// In rising order of their knights.
     pub rows: Vec<Row>,
     /// For each entry, the shares of its knights, and all that messages have paid it.
     pub values: Vec<Lanes<i32>>,
@@ -61,8 +62,8 @@ impl Cluster {
                 vec![Row { knights, lanes: lanes | lanes << (1 << place) }]
             }
             _ => {
-                let both = |&row: &Row| [row, Row { knights: row.knights | 1 << place, ..row }];
-                self.rows.iter().flat_map(both).collect()
+                let with_knight = |&row: &Row| Row { knights: row.knights | 1 << place, ..row };
+                self.rows.iter().copied().chain(self.rows.iter().map(with_knight)).collect()
             }
         };
         for near in graph.neighbours(cell).chain([cell]).filter(|near| self.cells.contains(near)) {
@@ -77,15 +78,15 @@ impl Cluster {
             self.values[0].0 = from_fn(|lane| self.values[0].0[lane & !(1 << place)]);
         }
         let mut values = Vec::with_capacity(rows.iter().filter(|row| row.lanes != 0).count());
-        for (index, row) in rows.iter().enumerate().filter(|(_, row)| row.lanes != 0) {
-            let old = &self.values[index / 2].0;
+        let old = self.values.iter().cycle();
+        for (row, Lanes(old)) in rows.iter().zip(old).filter(|(row, _)| row.lanes != 0) {
             let value = |lane: usize| if row.lanes & 1 << lane != 0 { old[lane] } else { NO_ENTRY };
             values.push(Lanes(from_fn(value)));
         }
         rows.retain(|row| row.lanes != 0);
         self.tried += 2 * self.entries;
         (self.rows, self.values, self.entries) = (rows, values, entries);
-        self.shares.push(0);
+        self.shares.push((cell, 0));
         true
     }
 

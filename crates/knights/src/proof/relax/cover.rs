@@ -5,6 +5,7 @@
 use super::UNIT;
 use super::cluster::{Cluster, ROW_WORK, holders};
 use super::lanes::ones;
+use super::packing::pack;
 use crate::proof::graph::Graph;
 use crate::proof::meter::{GaveUp, Meter};
 
@@ -85,7 +86,7 @@ pub(super) fn cover(
         }
         pulled.into_iter().for_each(|cell| pulls[cell] = 0);
         begun.into_iter().for_each(|index| missing[index] = motifs[index].len());
-        clusters.push(packed(cluster, graph, most_entries));
+        clusters.push(cluster);
     }
     // Clusters that overlap are worked on together, so they should be near in memory.
     clusters.sort_by_cached_key(|Cluster { cells, .. }| {
@@ -93,18 +94,8 @@ pub(super) fn cover(
         (along / cells.len() / STRIP, cells.iter().sum::<usize>() / cells.len())
     });
     share_out(&mut clusters, graph, meter)?;
+    clusters.iter_mut().try_for_each(|cluster| pack(cluster, meter))?;
     Ok(clusters)
-}
-
-/// The same cells in an order that fills the lanes: those with the fewest partners inside come first.
-fn packed(cluster: Cluster, graph: &Graph, most_entries: usize) -> Cluster {
-    let mut cells = cluster.cells.clone();
-    cells.sort_by_cached_key(|&cell| {
-        graph.neighbours(cell).filter(|near| cluster.cells.contains(near)).count()
-    });
-    let mut packed = Cluster::empty();
-    let fits = cells.into_iter().all(|cell| packed.try_add(cell, graph, most_entries));
-    if fits && packed.rows.len() < cluster.rows.len() { packed } else { cluster }
 }
 
 /// Splits each knight's worth evenly among the clusters that hold its cell.
@@ -117,10 +108,10 @@ fn share_out(
     assert!(holders.iter().all(|holders| !holders.is_empty()), "every knight is counted");
     for Cluster { cells, shares, rows, values, entries, .. } in clusters {
         meter.charge((cells.len() * *entries) as u64)?;
-        for (&cell, share) in cells.iter().zip(&mut *shares) {
-            *share = (UNIT as usize).div_ceil(holders[cell].len()) as i32;
+        for (cell, share) in &mut *shares {
+            *share = (UNIT as usize).div_ceil(holders[*cell].len()) as i32;
         }
-        let worth = |knights: u32| ones(knights).map(|bit| shares[bit]).sum::<i32>();
+        let worth = |knights: u32| ones(knights).map(|bit| shares[bit].1).sum::<i32>();
         for (row, values) in rows.iter().zip(values) {
             let own = worth(row.knights);
             ones(row.lanes).for_each(|lane| values.0[lane] = own + worth(lane as u32));

@@ -100,10 +100,8 @@ impl Evidence {
             sums.insert(route, sum);
         }
         let shares = |cluster: &Cluster| -> Vec<Share> {
-            let shares = cluster.cells.iter().zip(&cluster.shares);
-            shares
-                .map(|(&cell, &worth)| Share { cell: graph.index_on_board(cell), worth })
-                .collect()
+            let shares = cluster.shares.iter();
+            shares.map(|&(cell, worth)| Share { cell: graph.index_on_board(cell), worth }).collect()
         };
         let listed: Vec<Vec<Share>> = clusters.iter().map(shares).collect();
         let share_bytes =

@@ -18,6 +18,7 @@ mod dual;
 mod evidence;
 mod lanes;
 mod motifs;
+mod packing;
 mod passing;
 mod pursuit;
 mod schedule;

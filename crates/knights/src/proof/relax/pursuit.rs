@@ -10,6 +10,7 @@ use std::ops::Range;
 
 use super::cluster::{Cluster, MOST_CELLS, ROW_WORK};
 use super::lanes::ones;
+use super::packing::pack;
 use super::separator::Meetings;
 use super::shortlist::Shortlists;
 use crate::proof::graph::Graph;
@@ -130,7 +131,9 @@ pub(super) fn grow(
         let cluster = &mut clusters[pick.cluster];
         let before = cluster.rows.len();
         meter.charge(ROW_WORK * before as u64)?;
-        cluster.try_add(pick.cell, graph, most_entries);
+        if cluster.try_add(pick.cell, graph, most_entries) {
+            pack(cluster, meter)?;
+        }
         gained += cluster.rows.len().saturating_sub(before);
     }
     Ok(gained)

@@ -3,8 +3,8 @@
 //! Larger tables gain more than longer annealing does, so all stages but the last are short.
 
 /// The work for each link: of a stage, and at least of the last one.
-const STAGE_WORK: f32 = 260.0;
-const LAST_WORK: f32 = 700.0;
+const STAGE_WORK: f32 = 290.0;
+const LAST_WORK: f32 = 760.0;
 /// Temperatures are in knights, if each cell has one cluster. The first stage starts from nothing.
 const FIRST_HOT: f32 = 0.04;
 /// A stage ends at this times the gap for each cell. Cooling further would only be undone when the

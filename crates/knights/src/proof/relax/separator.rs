@@ -92,7 +92,9 @@ pub(super) fn find(
             let mut speakers: Vec<usize> = speakers.collect();
             speakers.sort_by_key(size);
             for &other in &speakers[1..] {
-                let cells = ones(bits).map(|bit| cluster.cells[bit]).take(MOST_CELLS).collect();
+                let mut cells = Vec::from_iter(ones(bits).map(|bit| cluster.cells[bit]));
+                cells.sort_unstable();
+                cells.truncate(MOST_CELLS);
                 separators.push(Separator { cells, clusters: [other, speakers[0]] });
             }
         }
