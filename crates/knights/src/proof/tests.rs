@@ -292,6 +292,9 @@ fn a_certificate_keeps_to_its_room_and_says_what_it_lacks() {
     let whole = certify(Room::ALL).certificate.unwrap();
     assert_eq!(verify(&board, &whole), Ok(optimum));
     let bytes = length(&whole) - 1;
+    let tight = certify(Room { bytes, ..Room::ALL }).certificate.unwrap();
+    assert!(length(&tight) <= bytes && verify(&board, &tight).is_ok());
+    let bytes = bytes / 4;
     for room in [Room { bytes, ..Room::ALL }, Room { steps: 10_000, ..Room::ALL }] {
         let solution = certify(room);
         let certificate = solution.certificate.unwrap();

@@ -21,7 +21,7 @@ const MOST_PASSES: usize = 20;
 /// The most that one pass lowers the temperature by.
 const FASTEST_COOLING: f32 = 1.5;
 /// Above 1, the run stays longer where it is hot, and messages travel far.
-const LINGERING: f32 = 1.9;
+const LINGERING: f32 = 1.4;
 /// From one descent to the next. The best messages move steadily as the temperature falls.
 const MOMENTUM: f32 = 0.72;
 /// Momentum overshoots, so it ends when the work left is this many times a descent's preparing.

@@ -2,8 +2,8 @@
 //!
 //! Invariant: in each state of a separator, one side is paid exactly what the other pays. So the
 //! values of the entries that a placement agrees with have the same sum, whatever the messages.
-//! All of it is in whole numbers: with `cluster.rs` and `states.rs`, it is the trusted part of
-//! `--prove`.
+//! All of it is in whole numbers: with `cluster.rs`, `packing.rs` and `states.rs`, it is the trusted
+//! part of `--prove`.
 
 use std::ops::Range;
 

@@ -8,7 +8,8 @@ use proptest::prelude::*;
 
 use super::cluster::{Cluster, NO_ENTRY};
 use super::dual::{Dual, RANGE};
-use super::lanes::{LANES, LaneCells, Lanes};
+use super::lanes::{LANES, LaneCells, Lanes, ones};
+use super::packing::pack;
 use super::separator::Separator;
 use super::{Evidence, Graph, Meter, Room, Simd};
 use crate::Backend;
@@ -67,6 +68,36 @@ proptest! {
     }
 
     #[test]
+    fn packing_keeps_the_value_of_every_entry_and_adds_no_row(
+        cells in Just(Vec::from_iter(0..25usize)).prop_shuffle(),
+        size in 5..13usize,
+    ) {
+        let (graph, mut cluster) = (graph(&["....."; 5]), Cluster::empty());
+        prop_assert!(cells[..size].iter().all(|&cell| cluster.try_add(cell, &graph, usize::MAX)));
+        // Each entry is worth its own knights, as bits of the graph's cells.
+        let name = |cells: &[usize], entry: u32| ones(entry).map(|bit| 1 << cells[bit]).sum::<i32>();
+        for (row, values) in cluster.rows.iter().zip(&mut cluster.values) {
+            for lane in ones(row.lanes) {
+                values.0[lane] = name(&cluster.cells, row.knights | lane as u32);
+            }
+        }
+        let rows = cluster.rows.len();
+        let (budget, pulse) = (&mut Budget::new(None, None, None), &mut |_: &Budget<'_>| {});
+        pack(&mut cluster, &mut Meter::new(budget, pulse)).unwrap();
+
+        prop_assert!(cluster.rows.len() <= rows);
+        prop_assert!(cluster.rows.is_sorted_by(|a, b| a.knights < b.knights));
+        let mut entries = 0;
+        for (row, values) in cluster.rows.iter().zip(&cluster.values) {
+            for lane in ones(row.lanes) {
+                prop_assert_eq!(values.0[lane], name(&cluster.cells, row.knights | lane as u32));
+                entries += 1;
+            }
+        }
+        prop_assert_eq!(entries, cluster.entries);
+    }
+
+    #[test]
     fn every_back_end_works_on_the_classes_of_lanes(
         numbers in prop::array::uniform16(-1000..1000i32),
         cells in 0..16u8,
@@ -87,6 +118,19 @@ proptest! {
             prop_assert_eq!(row, Lanes(from_fn(sum)));
         }
     }
+}
+
+#[test]
+fn packing_gives_the_lanes_to_cells_that_leave_each_other_free() {
+    // A star: the middle of the board, and then its eight neighbours.
+    let (graph, mut cluster) = (graph(&["........."; 9]), Cluster::empty());
+    let mut cells = [40].into_iter().chain(graph.neighbours(40));
+    assert!(cells.all(|cell| cluster.try_add(cell, &graph, usize::MAX)));
+    assert_eq!(cluster.rows.len(), 1 << 5);
+    let (budget, pulse) = (&mut Budget::new(None, None, None), &mut |_: &Budget<'_>| {});
+    pack(&mut cluster, &mut Meter::new(budget, pulse)).unwrap();
+    // With the middle outside the lanes, its knight has 0, 1 or 2 partners among four cells.
+    assert_eq!(cluster.rows.len(), (1 << 4) + 1 + 4 + 6);
 }
 
 #[test]
