@@ -26,10 +26,14 @@ pub(crate) fn targets<T>(grid: &Grid<T>, from: Cell) -> impl Iterator<Item = Cel
 /// Closes only cells that are empty in every valid placement.
 pub(crate) fn reduce(board: &Board) -> Needs {
     let pawns = board.grid();
-    let mut needs = Grid::from_fn(board.height(), board.width(), |cell| {
+    close_hopeless(Grid::from_fn(board.height(), board.width(), |cell| {
         let attacked: i8 = targets(pawns, cell).map(|target| i8::from(pawns[target])).sum();
         if pawns[cell] { CLOSED } else { (2 - attacked).max(CLOSED) }
-    });
+    }))
+}
+
+/// Closes each cell whose knight cannot get its partners, until none is left.
+pub(crate) fn close_hopeless(mut needs: Needs) -> Needs {
     let mut doubtful = Vec::new();
     for first in needs.cells() {
         doubtful.push(first);

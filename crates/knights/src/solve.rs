@@ -119,8 +119,14 @@ impl Solver<'_, '_> {
     fn tighten(&mut self, board: &Board, budget: &mut Budget<'_>) -> Findings {
         let Some(tighten) = self.options.tighten else { return Findings::default() };
         let best = self.best.as_ref().filter(|_| self.is_valid);
-        let pulse = &mut pulse(&mut self.reporter, best);
-        tighten(&mut self.proof, board, best, self.options, budget, pulse)
+        let mut pulse = pulse(&mut self.reporter, best);
+        let mut findings = tighten(&mut self.proof, board, best, self.options, budget, &mut pulse);
+        drop(pulse);
+        if let Some(placement) = findings.placement.take() {
+            self.reporter.trace(self.proof.knights(Some(&placement)));
+            (self.best, self.is_valid) = (Some(placement), true);
+        }
+        findings
     }
 
     fn search(&mut self, budget: &mut Budget<'_>) {

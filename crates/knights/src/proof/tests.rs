@@ -101,10 +101,12 @@ fn relax(board: &Board, limits: Limits, effort: u64) -> (usize, usize) {
     let budget = &mut Budget::new(None, Some(effort), None);
     let mut proof = Proof::new(reduce(board), limits, budget);
     let counted = proof.bound();
-    let certificate = proof
-        .tighten(board, None, &Options::new().certify(true), budget, &mut |_, _, _| {})
-        .certificate
-        .unwrap();
+    let options = Options::new().certify(true);
+    let findings = proof.tighten(board, None, &options, budget, &mut |_, _, _| {});
+    if let Some(placement) = findings.placement {
+        assert!(check(board, &Placement::from_grid(placement)).unwrap() <= proof.bound());
+    }
+    let certificate = findings.certificate.unwrap();
     assert_eq!(verify(board, &certificate), Ok(certificate.bound()));
     assert!(certificate.bound() >= proof.bound());
     (counted, proof.bound())
@@ -229,6 +231,17 @@ fn an_exact_solve_without_room_gives_way_and_the_relaxation_reaches_the_optimum(
     let (knights, bound) = exact(&board, cramped);
     assert!(knights < best && best < bound);
     assert_eq!(relax(&board, cramped, 1000).1, best);
+}
+
+#[test]
+fn a_tight_relaxation_leads_to_an_optimum_with_no_search() {
+    let board = generate(Recipe::new(1).size(12, 12).density(0.2)).unwrap().board;
+    let (best, bound) = exact(&board, Limits::DEFAULT);
+    assert_eq!(best, bound);
+    let budget = &mut Budget::new(None, Some(1000), None);
+    let mut proof = Proof::new(reduce(&board), Limits::PROVE, budget);
+    let findings = proof.tighten(&board, None, &Options::new(), budget, &mut |_, _, _| {});
+    assert_eq!(check(&board, &Placement::from_grid(findings.placement.unwrap())), Ok(best));
 }
 
 #[test]

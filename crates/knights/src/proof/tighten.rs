@@ -14,10 +14,14 @@ use super::relax::{Annealer, Evidence, Relaxation, Simd, UNIT};
 use super::{Proof, Pulse};
 use crate::Options;
 use crate::budget::Budget;
-use crate::reduce::reduce;
+use crate::reduce::{CLOSED, Needs, close_hopeless, reduce};
 
-/// Recording a last stage cannot be interrupted, and takes about the rest.
-const SHARE_WHEN_CERTIFYING: f64 = 0.96;
+/// The rest is for [`Proof::solve_narrowed`].
+const SHARE: f64 = 0.97;
+/// Recording a last stage cannot be interrupted, and takes about the difference.
+const SHARE_WHEN_CERTIFYING: f64 = 0.93;
+/// For each component of a narrowed board: about 20 ms.
+const NARROWED_WORK: u64 = 100_000_000;
 
 /// For each attack, about the least work with which a relaxation beats counting.
 const ATTACK_WORK: f64 = 120_000.0;
@@ -35,6 +39,8 @@ enum Lack {
 #[derive(Default)]
 pub(crate) struct Findings {
     pub certificate: Option<Certificate>,
+    /// Valid on the unsolved components, and no worse than `best`.
+    pub placement: Option<Grid<bool>>,
     /// What could not be done, and why.
     pub notes: Vec<String>,
 }
@@ -79,10 +85,11 @@ impl Proof {
         let mut numbers = Grid::from_values(needs.width(), vec![0; needs.values().len()]);
         let (mut annealer, mut room) = (Annealer::default(), self.limits.certificate);
         let (mut certified, mut certified_bound) = (Vec::new(), cells_left);
+        let mut narrowed = self.needs.clone();
         let (mut skipped, mut is_full) = (Vec::new(), false);
         for (index, component) in jobs {
             let share = component.len() as f64 / cells_left as f64;
-            let share = if certify { share * SHARE_WHEN_CERTIFYING } else { share };
+            let share = share * if certify { SHARE_WHEN_CERTIFYING } else { SHARE };
             cells_left -= component.len();
             let knights = self.members.of(&component).filter(|&cell| best[cell]).count();
             // A certificate starts from a knight on every cell, as it knows no counting.
@@ -101,12 +108,14 @@ impl Proof {
             }
             let graph = Graph::new(self.members.of(&component).collect(), &needs, &mut numbers);
             let mut evidence = certify.then(|| Evidence::new(room));
+            let mut likely = vec![true; graph.len()];
             let mut relaxation = Relaxation {
                 graph: &graph,
                 floor: knights,
                 limits: &self.limits,
                 bound: &bound,
                 evidence: evidence.as_mut(),
+                likely: &mut likely,
                 annealer: &mut annealer,
                 simd: Simd::new(options.backend),
             };
@@ -119,6 +128,9 @@ impl Proof {
             if let Some(index) = index {
                 self.unsolved[index].bound -= gain();
                 self.unsolved_bound -= gain();
+                let unlikely =
+                    (0..graph.len()).filter(|&cell| !likely[cell]).map(|cell| graph.on_board(cell));
+                unlikely.filter(|&cell| !best[cell]).for_each(|cell| narrowed[cell] = CLOSED);
             }
             if let Some(evidence) = evidence {
                 is_full |= evidence.is_full;
@@ -141,7 +153,27 @@ impl Proof {
             notes.push(format!("The certificate shows {certified_bound}, not {bound}: {why}."));
         }
         let certificate = || Certificate::new(board, UNIT as i32, certified, certified_bound);
-        Findings { certificate: certify.then(certificate), notes }
+        let is_open = self.knights(Some(&best)) < self.bound() && narrowed != self.needs;
+        let placement = (is_open && !budget.is_over())
+            .then(|| self.solve_narrowed(narrowed, &best, budget, pulse));
+        Findings { certificate: certify.then(certificate), placement, notes }
+    }
+
+    /// The best placement on the cells that a relaxation or `best` uses: relaxation induced
+    /// neighbourhood search (Danna, Rothberg and Le Pape, 2005). Where the bound is nearly tight,
+    /// those cells fall into small components. The large ones keep the knights of `best`.
+    fn solve_narrowed(
+        &self,
+        narrowed: Needs,
+        best: &Grid<bool>,
+        budget: &mut Budget<'_>,
+        pulse: &mut Pulse<'_>,
+    ) -> Grid<bool> {
+        let mut narrow = Self::new(close_hopeless(narrowed), self.limits, budget);
+        // Its bound is not the board's, so nobody hears of it.
+        let mut pulse = |budget: &Budget<'_>, _: &Self, _| pulse(budget, self, self.bound());
+        narrow.solve_components(NARROWED_WORK, budget, &mut pulse);
+        narrow.complete(Some(best))
     }
 }
 

@@ -64,6 +64,8 @@ pub(super) struct Relaxation<'r> {
     /// The lowest bound so far.
     pub bound: &'r Cell<usize>,
     pub evidence: Option<&'r mut Evidence>,
+    /// For each cell, whether the latest beliefs leave room for a knight.
+    pub likely: &'r mut [bool],
     pub annealer: &'r mut Annealer,
     pub simd: Simd,
 }
@@ -154,6 +156,13 @@ impl Relaxation<'_> {
         };
         let ending = self.annealer.run(own, &mut dual, &cooling, is_enough, meter);
         let bound = self.tighten_to(others + self.annealer.total);
+        for (index, Cluster { cells, rows, .. }) in own.iter().enumerate() {
+            let knights = self.annealer.shortlists.likely_knights(index, rows);
+            cells
+                .iter()
+                .zip(0..)
+                .for_each(|(&cell, bit)| self.likely[cell] = knights >> bit & 1 != 0);
+        }
         if let Some(evidence) = &mut self.evidence {
             evidence.record(self.graph, clusters, Some((window.start, &dual)), bound);
             meter.charge(evidence::STATE_WORK * dual.amounts.len() as u64)?;

@@ -5,7 +5,8 @@ use std::array::from_fn;
 use std::ops::Range;
 
 use super::UNIT;
-use super::lanes::{LANES, LaneCells, Lanes, Simd, flat, flat_mut};
+use super::cluster::Row;
+use super::lanes::{LANES, LaneCells, Lanes, Simd, flat, flat_mut, ones};
 use crate::proof::float::{exp2, log2};
 use crate::proof::meter::{GaveUp, Meter};
 
@@ -15,6 +16,8 @@ const DEPTH: f32 = 36.0;
 const LIGHTEST: f32 = -50.0;
 /// And far below where their sums would overflow.
 const HEAVIEST: f32 = 30.0;
+/// Of a cluster's whole weight.
+const LIKELY: f32 = 0.04;
 
 const ROW_WORK: u64 = 30;
 const CLUSTER_WORK: u64 = 100;
@@ -88,6 +91,17 @@ impl Shortlists {
         let row = weights.iter().position(has_most).expect("a shortlist has its anchor");
         let lane = (0..LANES).position(|lane| weights[row].0[lane].to_bits() == most);
         (self.rows[own.start + row].row.into(), lane.expect("the row has it"))
+    }
+
+    /// The cells of a cluster, a bit for each, on which an entry of some weight has a knight.
+    pub fn likely_knights(&self, cluster: usize, rows: &[Row]) -> u32 {
+        let own = self.of(cluster);
+        let listed = self.rows[own.clone()].iter().zip(&self.weights[own]);
+        listed.fold(0, |knights, (listed, weights)| {
+            let likely = ones(listed.heavy_lanes).filter(|&lane| weights.0[lane] > LIKELY);
+            let own = rows[usize::from(listed.row)].knights;
+            likely.fold(knights, |knights, lane| knights | own | lane as u32)
+        })
     }
 
     /// Divides the temperature by `ratio`, from 1 to 1.5, which raises each weight to that power.
