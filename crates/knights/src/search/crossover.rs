@@ -7,6 +7,7 @@
 
 use super::bitboard::Bitboard;
 use super::tile::Tile;
+use crate::bits::ones;
 
 /// No gain in knights pays for a broken knight at this price.
 pub(super) const FORBIDDEN: f64 = 1e9;
@@ -122,13 +123,4 @@ impl Patches {
         }
         true
     }
-}
-
-/// The positions of the set bits.
-fn ones(mut bits: u128) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
-        bits &= bits - 1;
-        Some(lowest)
-    })
 }

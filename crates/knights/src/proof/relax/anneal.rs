@@ -117,8 +117,8 @@ impl Annealer {
                     #[inline(always)]
                     || self.descent.pass(&mut self.shortlists.weights, temperature, simd, meter),
                 )?;
-                let pass = meter.spent() - before;
-                if meter.spent() >= enough || left(meter) < pass + reserve.unwrap_or(pass) {
+                let passing = meter.spent() - before;
+                if meter.spent() >= enough || left(meter) < passing + reserve.unwrap_or(passing) {
                     break;
                 }
             }

@@ -4,8 +4,8 @@
 
 use super::UNIT;
 use super::cluster::{Cluster, ROW_WORK, holders};
-use super::lanes::ones;
 use super::packing::pack;
+use crate::bits::ones;
 use crate::proof::graph::Graph;
 use crate::proof::meter::{GaveUp, Meter};
 

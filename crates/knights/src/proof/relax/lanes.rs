@@ -52,17 +52,6 @@ pub(super) fn prefetch<T>(items: &[T], at: usize) {
     }
 }
 
-/// The places of the bits that are set, lowest first.
-#[inline(always)]
-pub(super) fn ones(bits: impl Into<u32>) -> impl Iterator<Item = usize> {
-    let mut bits = bits.into();
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then_some(bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        lowest
-    })
-}
-
 /// Some of the four cells, a bit for each. Lanes that agree on them form a class, whose lowest lane
 /// is its *leader*.
 #[derive(Debug, Clone, Copy, Default)]

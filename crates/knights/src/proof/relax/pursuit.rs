@@ -9,10 +9,11 @@
 use std::ops::Range;
 
 use super::cluster::{Cluster, MOST_CELLS, ROW_WORK};
-use super::lanes::ones;
+use super::lanes::LANES;
 use super::packing::pack;
 use super::separator::Meetings;
 use super::shortlist::Shortlists;
+use crate::bits::ones;
 use crate::proof::graph::Graph;
 use crate::proof::meter::{GaveUp, Meter};
 
@@ -50,7 +51,7 @@ impl Belief {
     ) -> Result<Self, GaveUp> {
         let own = shortlists.of(index);
         let (rows, weights) = (&shortlists.rows[own.clone()], &shortlists.weights[own]);
-        meter.charge(DRAW_WORK * (16 * rows.len() + DRAWS * cluster.cells.len()) as u64)?;
+        meter.charge(DRAW_WORK * (LANES * rows.len() + DRAWS * cluster.cells.len()) as u64)?;
         let sums: Vec<f32> = weights.iter().map(|row| row.0.iter().sum()).collect();
         let step = sums.iter().sum::<f32>() / DRAWS as f32;
         let draws_within = |weight: f32| DRAWS.min((weight / step + 0.5) as usize);

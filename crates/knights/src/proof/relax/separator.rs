@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::cluster::{Cluster, holders};
-use super::lanes::ones;
+use crate::bits::ones;
 use crate::proof::meter::{GaveUp, Meter};
 
 /// Numbering the states takes 6 bytes for every way to place knights on so many cells.

@@ -6,7 +6,8 @@ use std::ops::Range;
 
 use super::UNIT;
 use super::cluster::Row;
-use super::lanes::{LANES, LaneCells, Lanes, Simd, flat, flat_mut, ones};
+use super::lanes::{LANES, LaneCells, Lanes, Simd, flat, flat_mut};
+use crate::bits::ones;
 use crate::proof::float::{exp2, log2};
 use crate::proof::meter::{GaveUp, Meter};
 

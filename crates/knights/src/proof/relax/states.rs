@@ -6,8 +6,9 @@
 //! Invariant: the knights on a separator's cells alone decide its state, the same on both sides.
 
 use super::cluster::Cluster;
-use super::lanes::{LANE_CELLS, LANES, LaneCells, ones};
+use super::lanes::{LANE_CELLS, LANES, LaneCells};
 use super::separator::Separator;
+use crate::bits::ones;
 use crate::proof::meter::{GaveUp, Meter};
 
 const LINK_WORK: u64 = 40;

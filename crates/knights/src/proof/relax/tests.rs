@@ -8,11 +8,12 @@ use proptest::prelude::*;
 
 use super::cluster::{Cluster, NO_ENTRY};
 use super::dual::{Dual, RANGE};
-use super::lanes::{LANES, LaneCells, Lanes, ones};
+use super::lanes::{LANES, LaneCells, Lanes};
 use super::packing::pack;
 use super::separator::Separator;
 use super::{Evidence, Graph, Meter, Room, Simd};
 use crate::Backend;
+use crate::bits::ones;
 use crate::budget::Budget;
 use crate::proof::tests::config;
 use crate::reduce::{CLOSED, reduce};
