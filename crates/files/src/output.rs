@@ -1,22 +1,25 @@
 //! A file that is refused before the work starts, and replaced whole or not at all.
 
-use std::fs::{self, File, OpenOptions};
-use std::io::{self, ErrorKind, Read, Seek, Write};
+use std::fs::{self, File, OpenOptions, TryLockError};
+use std::io::{self, ErrorKind, Seek, Write};
 use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::{Duration, SystemTime};
 
 use anyhow::Context;
 use tempfile::NamedTempFile;
 
-use crate::open_text;
+use crate::Kind;
+use crate::draft::{draft_in, inherit};
+use crate::place::{Identity, behind, folder_of, follow_links, identity, identity_of_open};
 
-/// As many as Linux follows.
-const MAX_LINKS: usize = 40;
-
-/// A path that could be written when it was named. Nothing is on the disk until the write.
+/// A path that a [`Guard`](crate::Guard) has granted. Nothing is on the disk until the write.
 #[derive(Debug, Clone)]
 pub struct OutputFile {
     path: PathBuf,
     way: Way,
+    kind: Option<Kind>,
+    is_private: bool,
 }
 
 /// How a path is written.
@@ -24,18 +27,38 @@ pub struct OutputFile {
 enum Way {
     /// By a rename onto this, the path with its links followed.
     Replace(PathBuf),
+    /// By a rename, once its folder is made.
+    Create,
     /// In place: a file in a folder that takes no new ones.
     Overwrite,
     /// After what is there: a device, a pipe, or what an open descriptor or a standard stream holds.
     Append,
 }
 
+/// The state of a file at one moment, or its absence. Each write makes another.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Edition(Option<(Option<Identity>, u64, Option<SystemTime>)>);
+
 impl OutputFile {
-    /// Refuses a path that cannot be written, and leaves any file there as it is.
+    /// Refuses a path that cannot be written, and no other. A [`Guard`](crate::Guard) does both.
     pub fn new(path: impl Into<PathBuf>) -> anyhow::Result<Self> {
-        let path = path.into();
+        Self::probed(path.into(), None)
+    }
+
+    pub(crate) fn probed(path: PathBuf, kind: Option<Kind>) -> anyhow::Result<Self> {
         let way = probe(&path).with_context(|| cannot_write(&path))?;
-        Ok(Self { path, way })
+        let file = Self { path, way, kind, is_private: false };
+        file.check_kind().with_context(|| cannot_write(&file.path))?;
+        Ok(file)
+    }
+
+    pub(crate) fn vacant(path: PathBuf) -> Self {
+        Self { path, way: Way::Create, kind: None, is_private: false }
+    }
+
+    /// Lets only its owner read the file, on Unix. Otherwise it keeps the permissions that it had.
+    pub fn private(self) -> Self {
+        Self { is_private: true, ..self }
     }
 
     /// The path as it was given.
@@ -43,12 +66,15 @@ impl OutputFile {
         &self.path
     }
 
-    /// The text that a write would take the place of, if there is any that can be read.
-    pub fn old_text(&self) -> Option<impl Read + use<>> {
-        match self.way {
-            Way::Replace(_) | Way::Overwrite => open_text(&self.path).ok(),
-            Way::Append => None,
-        }
+    /// Whether a write adds to a stream, and so replaces nothing.
+    pub fn is_stream(&self) -> bool {
+        matches!(self.way, Way::Append)
+    }
+
+    /// What a write would replace now.
+    pub fn edition(&self) -> Edition {
+        let old = fs::metadata(&self.path).ok().filter(|_| !self.is_stream());
+        Edition(old.map(|old| (identity(&self.path), old.len(), old.modified().ok())))
     }
 
     /// Makes `contents` the whole file.
@@ -61,24 +87,75 @@ impl OutputFile {
         &self,
         fill: impl FnOnce(&mut File) -> anyhow::Result<()>,
     ) -> anyhow::Result<()> {
-        let written = match &self.way {
-            Way::Replace(target) => replace(target, fill),
-            Way::Overwrite => fill_in_place(File::create(&self.path), fill),
-            Way::Append => fill_in_place(open_to_append(&self.path), fill),
+        self.write_if(None, fill).map(drop).with_context(|| cannot_write(&self.path))
+    }
+
+    /// The same, unless another process has written the file since `seen`. Says whether it wrote.
+    pub fn write_over(
+        &self,
+        seen: Edition,
+        fill: impl FnOnce(&mut File) -> anyhow::Result<()>,
+    ) -> anyhow::Result<bool> {
+        self.write_if(Some(seen), fill).with_context(|| cannot_write(&self.path))
+    }
+
+    fn write_if(
+        &self,
+        seen: Option<Edition>,
+        fill: impl FnOnce(&mut File) -> anyhow::Result<()>,
+    ) -> anyhow::Result<bool> {
+        self.check_kind()?;
+        let take_turn = || seen.and_then(|_| lock_briefly(&self.path));
+        let is_as_seen = || seen.is_none_or(|seen| seen == self.edition());
+        let target = match &self.way {
+            Way::Replace(target) => target,
+            Way::Create => fs::create_dir_all(folder_of(&self.path)).map(|()| &self.path)?,
+            Way::Overwrite => {
+                let _turn = take_turn();
+                let written = is_as_seen().then(|| fill(&mut File::create(&self.path)?));
+                return Ok(written.transpose()?.is_some());
+            }
+            Way::Append => return fill(&mut open_to_append(&self.path)?).map(|()| true),
         };
-        written.with_context(|| cannot_write(&self.path))
+        let mut draft = self.filled_draft(target, fill)?;
+        // No lock can be held on a file that is not there.
+        if seen == Some(Edition(None)) {
+            match draft.persist_noclobber(target) {
+                Ok(_) => return Ok(true),
+                Err(refused) => draft = refused.file,
+            }
+        }
+        let _turn = take_turn();
+        Ok(is_as_seen().then(|| rename(draft, target)).transpose()?.is_some())
+    }
+
+    fn check_kind(&self) -> anyhow::Result<()> {
+        self.kind.filter(|_| !self.is_stream()).map_or(Ok(()), |kind| kind.admit(&self.path))
+    }
+
+    /// In the target's folder, as a rename cannot cross file systems.
+    fn filled_draft(
+        &self,
+        target: &Path,
+        fill: impl FnOnce(&mut File) -> anyhow::Result<()>,
+    ) -> anyhow::Result<NamedTempFile> {
+        let old = fs::metadata(target).ok();
+        // Whoever opened the draft before it had the old file's permissions could go on reading.
+        let mut draft = draft_in(&folder_of(target), self.is_private || old.is_some())?;
+        if let Some(old) = old.as_ref().filter(|_| !self.is_private) {
+            inherit(draft.as_file(), old);
+        }
+        fill(draft.as_file_mut())?;
+        if old.is_some() {
+            // Some file systems report a full disk only now.
+            draft.as_file().sync_data()?;
+        }
+        Ok(draft)
     }
 }
 
-fn cannot_write(path: &Path) -> String {
+pub(crate) fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
-}
-
-fn fill_in_place(
-    file: io::Result<File>,
-    fill: impl FnOnce(&mut File) -> anyhow::Result<()>,
-) -> anyhow::Result<()> {
-    fill(&mut file?)
 }
 
 fn open_to_append(path: &Path) -> io::Result<File> {
@@ -90,20 +167,10 @@ fn open_to_append(path: &Path) -> io::Result<File> {
 
 /// Standard output or error, if `path` is the same file by whatever name. Opened anew, the file
 /// would have a position of its own, and the two would write over each other.
-#[cfg(unix)]
 fn standard_stream(path: &Path) -> Option<File> {
-    use std::os::fd::AsFd;
-    use std::os::unix::fs::MetadataExt;
-    let identity = |file: io::Result<fs::Metadata>| file.ok().map(|file| (file.dev(), file.ino()));
-    let named = identity(fs::metadata(path))?;
-    let streams = [io::stdout().as_fd(), io::stderr().as_fd()].map(|fd| fd.try_clone_to_owned());
-    let mut streams = streams.into_iter().flatten().map(File::from);
-    streams.find(|stream| identity(stream.metadata()) == Some(named))
-}
-
-#[cfg(not(unix))]
-fn standard_stream(_: &Path) -> Option<File> {
-    None
+    let named = identity(path)?;
+    let mut streams = [behind(io::stdout()), behind(io::stderr())].into_iter().flatten();
+    streams.find(|stream| identity_of_open(stream) == Some(named))
 }
 
 /// Tries all that a write needs.
@@ -120,40 +187,11 @@ fn probe(path: &Path) -> io::Result<Way> {
         Err(error) => return Err(error),
     };
     let Some(target) = follow_links(path)? else { return Ok(Way::Append) };
-    match draft_beside(&target) {
+    match draft_in(&folder_of(&target), true) {
         Ok(_) => Ok(Way::Replace(target)),
         Err(error) if exists && is_fixed_in_place(&error) => Ok(Way::Overwrite),
         Err(error) => Err(error),
     }
-}
-
-/// Where a path leads, even if no file is there yet. None if it names an open descriptor, as
-/// `/dev/stdout` does: whoever holds that would not see a new file.
-fn follow_links(path: &Path) -> io::Result<Option<PathBuf>> {
-    let mut path = path.to_owned();
-    for _ in 0..MAX_LINKS {
-        // `file_name` overlooks the end of `folder/` and `folder/.`.
-        let whole = path.as_os_str().as_encoded_bytes();
-        let name = path.file_name().filter(|name| whole.ends_with(name.as_encoded_bytes()));
-        let name = name.ok_or(ErrorKind::IsADirectory)?;
-        let folder = Path::new(".").join(&path).with_file_name("").canonicalize()?;
-        if folder.starts_with("/proc") || folder == Path::new("/dev/fd") {
-            return fs::metadata(&path).map(|_| None);
-        }
-        match fs::read_link(&path) {
-            Ok(next) => path = folder.join(next),
-            Err(_) => return Ok(Some(folder.join(name))),
-        }
-    }
-    Err(io::Error::other("too many symbolic links"))
-}
-
-/// An empty file in the target's folder, as a rename cannot cross file systems.
-fn draft_beside(target: &Path) -> io::Result<NamedTempFile> {
-    // The usual permissions of a new file, where a temporary one would be private.
-    tempfile::Builder::new()
-        .prefix(".bivalent-")
-        .make_in(target.with_file_name(""), |path| File::create_new(path))
 }
 
 /// Whether the folder forbids the change, or the file is mounted by itself, as in a container.
@@ -162,37 +200,25 @@ fn is_fixed_in_place(error: &io::Error) -> bool {
     matches!(error.kind(), PermissionDenied | ReadOnlyFilesystem | ResourceBusy)
 }
 
-fn replace(
-    target: &Path,
-    fill: impl FnOnce(&mut File) -> anyhow::Result<()>,
-) -> anyhow::Result<()> {
-    let mut draft = draft_beside(target)?;
-    let old = fs::metadata(target).ok();
-    if let Some(old) = &old {
-        inherit(draft.as_file(), old);
-    }
-    fill(draft.as_file_mut())?;
-    if old.is_some() {
-        // Some file systems report a full disk only now.
-        draft.as_file().sync_data()?;
-    }
+fn rename(draft: NamedTempFile, target: &Path) -> io::Result<()> {
     match draft.persist(target) {
         Ok(_) => Ok(()),
         Err(mut refused) if is_fixed_in_place(&refused.error) => {
             refused.file.rewind()?;
-            Ok(io::copy(&mut refused.file, &mut File::create(target)?).map(drop)?)
+            io::copy(&mut refused.file, &mut File::create(target)?).map(drop)
         }
-        Err(failed) => Err(failed.error.into()),
+        Err(failed) => Err(failed.error),
     }
 }
 
-/// Takes the old file's owner and permissions, as far as the user and the file system may.
-fn inherit(draft: &File, old: &fs::Metadata) {
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        let _ = fchown(draft, None, Some(old.gid()));
-        let _ = fchown(draft, Some(old.uid()), None);
+/// Makes writers take turns from their last look at a file to its replacement. The wait has an end,
+/// as the lock may be that of the user's own `flock`. Windows replaces no file that is open.
+fn lock_briefly(path: &Path) -> Option<File> {
+    const PAUSE: Duration = Duration::from_millis(10);
+    const TRIES: usize = 500;
+    let file = OpenOptions::new().write(true).open(path).ok().filter(|_| cfg!(unix))?;
+    for _ in (0..TRIES).take_while(|_| matches!(file.try_lock(), Err(TryLockError::WouldBlock))) {
+        thread::sleep(PAUSE);
     }
-    let _ = draft.set_permissions(old.permissions());
+    Some(file)
 }

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::io::{BufWriter, Write};
 
 use bivalent::knights::{Board, Certificate, verify};
-use bivalent_files::OutputFile;
+use bivalent_files::{OutputFile, open_text};
 
 use crate::console;
 
@@ -25,7 +25,8 @@ impl<'a> Deposit<'a> {
     /// What the file already proves for this board, if that is tighter. A mere claim does not count.
     pub fn tighter_bound(&self) -> Option<usize> {
         *self.tighter_bound.get_or_init(|| {
-            let old = Certificate::read(self.file.old_text()?).ok()?;
+            let old = (!self.file.is_stream()).then(|| open_text(self.file.path()).ok())??;
+            let old = Certificate::read(old).ok()?;
             (old.bound() < self.certificate.bound()).then(|| verify(self.board, &old).ok())?
         })
     }
