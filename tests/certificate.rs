@@ -36,11 +36,11 @@ fn verdict(board: &str, certificate: impl AsRef<[u8]>) -> (i32, String, String) 
 fn the_optima_that_cp_sat_proves_are_certified() {
     let desk = TempDir::new().unwrap();
     for (seed, optimum) in [(1, 15), (6, 173), (8, 261), (9, 230), (40, 89)] {
-        let words = format!("solve --seed {seed} --effort 40000 --json --certificate proof");
+        let words = format!("solve --seed {seed} --effort 40000 --json --certificate {seed}");
         let (status, json, notes) = run(&desk, &words);
         assert!(status == 0 && json.contains(&format!("\"certified\":{optimum}")), "{notes}");
         let expected = (0, format!("Bound = {optimum}\n"), String::new());
-        assert_eq!(run(&desk, &format!("verify --seed {seed} proof")), expected);
+        assert_eq!(run(&desk, &format!("verify --seed {seed} {seed}")), expected);
     }
 }
 
@@ -142,10 +142,35 @@ fn only_a_certificate_that_proves_more_for_the_board_outlasts_a_solve() {
         assert!(fs::read(&path).unwrap() == old);
     }
     let untrue = "bivalent-certificate 1\nboard 34 36\nunit 1\nbound 173\n";
-    for old in [untrue, SAMPLE, "no certificate"] {
+    for old in [untrue, SAMPLE, &loose[..30], "no certificate"] {
         fs::write(&path, old).unwrap();
-        assert!(!solve("--effort 0").2.contains("stays"));
-        assert_eq!(fs::read_to_string(&path).unwrap(), loose);
+        let (status, out, err) = solve("--time 1000");
+        assert!(status == 2 && out.is_empty() && err.contains("would be lost"), "{err}");
+        assert_eq!(fs::read_to_string(&path).unwrap(), old);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_proof_that_comes_while_a_solve_runs_is_weighed_too() {
+    use std::io::Read;
+    use std::process::{Command, Stdio};
+    // The placement overfills a pipe, so the solve waits for us before it writes its certificate.
+    let desk = TempDir::new().unwrap();
+    let row = "P".repeat(400) + "\n";
+    let top = format!("{}{}\n", ".".repeat(30), "P".repeat(370)).repeat(30);
+    fs::write(desk.path().join("board"), top + &row.repeat(370)).unwrap();
+    run(&desk, "solve board --effort 300 --certificate tight");
+    let (tight, path) = (fs::read(desk.path().join("tight")).unwrap(), desk.path().join("proof"));
+    for (late, status) in [(&tight[..], 0), (SAMPLE.as_bytes(), 2), (b"notes", 2)] {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_bivalent"));
+        command.args("knights solve board --effort 0 --certificate proof".split(' '));
+        let mut loose = command.current_dir(&desk).stdout(Stdio::piped()).spawn().unwrap();
+        loose.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+        fs::write(&path, late).unwrap();
+        assert_eq!(loose.wait_with_output().unwrap().status.code(), Some(status));
+        assert!(fs::read(&path).unwrap() == late);
+        fs::remove_file(&path).unwrap();
     }
 }
 

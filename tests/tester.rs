@@ -97,7 +97,12 @@ fn save_draws_the_seed_even_without_a_page() {
     let picture = saved(&["-size", "7"]);
     assert_eq!(picture[16..20], (55 * 7_u32).to_be_bytes());
     assert_ne!(picture, saved(&["-size", "7", "-plain"]));
-    test("", &["-size", "257"]).code(2).stdout("");
+    // The official tester takes any size. Seed 1 has 10 columns.
+    for (size, pixels) in [("0", 48), ("-5", 48), ("2147483647", 256_u32)] {
+        saved(&["-seed", "1", "-plain", "-size", size]);
+        let picture = fs::read(folder.path().join("1.png")).unwrap();
+        assert_eq!(picture[16..20], (10 * pixels).to_be_bytes());
+    }
 }
 
 #[test]

@@ -5,6 +5,7 @@
 mod check;
 mod export;
 mod generate;
+mod overwriting;
 mod processes;
 mod reading;
 mod records;

@@ -26,14 +26,15 @@ fn a_time_past_a_limit_names_the_limit() {
 #[cfg(unix)]
 #[test]
 fn a_failed_write_leaves_the_old_file_whole() {
-    for (words, name) in [("draw board -o a.svg", "a.svg"), ("generate --seed 3 -o .", "0003.txt")]
+    for (words, name) in
+        [("draw board -o a.svg", "a.svg"), ("generate --seed 3 --force -o .", "0003.txt")]
     {
-        let desk = Desk::with(&[("board", &"P.\n".repeat(200)), (name, "old")]);
+        let desk = Desk::with(&[("board", &"P.\n".repeat(200)), (name, "<svg/>")]);
         let script = format!("trap '' XFSZ; ulimit -f 1; exec \"$0\" knights {words}");
         let mut shell = assert_cmd::Command::new("sh");
         shell.args(["-c", &script, crate::BIVALENT]).current_dir(&desk.0);
-        assert_refuses(&mut shell, "cannot write");
-        assert_eq!(desk.read(name), "old");
+        assert_refuses(&mut shell, "too large");
+        assert_eq!(desk.read(name), "<svg/>");
         assert_eq!(std::fs::read_dir(&desk.0).unwrap().count(), 2);
     }
 }

@@ -158,6 +158,8 @@ fn a_suite_replaces_only_a_suite() {
     assert_eq!(suite("--seed 2"), (0, String::new(), "Replacing an earlier suite in .\n".into()));
     let rings = fs::read_to_string(path("rings.in")).unwrap();
     assert!(rings == run(&mut trees("generate rings --seed 2")).1);
+    // A case of the user's stays even with the right answers beside it.
+    fs::write(path("lines.out"), FULLEST).unwrap();
     assert_kept("lines.in");
     assert_kept("tiny.out");
 }

@@ -9,7 +9,7 @@ use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail, ensure};
-use bivalent_files::{OutputFile, open_text};
+use bivalent_files::{Guard, OutputFile, open_text};
 use bivalent_rules::knights::certificate::Certificate;
 use bivalent_rules::knights::{Board, Placement, check};
 
@@ -18,7 +18,9 @@ use crate::{Options, Solution, SolveError};
 
 const HEADER: &str = "bivalent-checkpoint";
 const VERSION: &str = "1";
-const FILES: [&str; 4] = ["checkpoint.txt", "board.txt", "placement.txt", "certificate.txt"];
+const BOARD_FILE: &str = "board.txt";
+const LOCK_FILE: &str = "lock";
+const FILES: [&str; 4] = ["checkpoint.txt", BOARD_FILE, "placement.txt", "certificate.txt"];
 /// Between two writes of a file. With a stage of the bound, it stays under a minute.
 const LONGEST_PAUSE: Duration = Duration::from_secs(15);
 
@@ -43,6 +45,19 @@ struct Kept {
     failure: Option<String>,
 }
 
+/// Keeps a command's inputs and its other outputs apart from what a checkpoint writes.
+pub fn reserve_checkpoint(guard: &mut Guard, folder: &Path) -> anyhow::Result<()> {
+    // A board that is there is never written again, so it may be the command's input.
+    let is_written = |path: &PathBuf| !(path.ends_with(BOARD_FILE) && path.exists());
+    let files = FILES.into_iter().chain([LOCK_FILE]).map(|name| folder.join(name));
+    let mut paths = files.filter(is_written).chain([folder.to_owned()]);
+    paths.try_for_each(|path| guard.reserve(&path)).with_context(|| name_of(folder))
+}
+
+fn name_of(folder: &Path) -> String {
+    format!("the checkpoint {}", folder.display())
+}
+
 /// Has `solve` go on from the folder, and keeps what it finds there.
 pub(crate) fn solve_in(
     folder: &Path,
@@ -51,9 +66,8 @@ pub(crate) fn solve_in(
     solve: impl FnOnce(Options<'_>) -> Result<Solution, SolveError>,
 ) -> Result<Solution, SolveError> {
     let Options { prove, certify, rng, .. } = options;
-    let checkpoint = Checkpoint::open(folder, board, prove || certify).map_err(|error| {
-        SolveError::Checkpoint(format!("the checkpoint {}: {error:#}", folder.display()))
-    })?;
+    let checkpoint = Checkpoint::open(folder, board, prove || certify)
+        .map_err(|error| SolveError::Checkpoint(format!("{}: {error:#}", name_of(folder))))?;
     let mut listener = options.listener.take();
     // The same random numbers would find the same placements again.
     let fresh = rng.wrapping_add(checkpoint.solves.wrapping_mul(0x2545_f491_4f6c_dd1d));
@@ -101,7 +115,8 @@ impl Checkpoint {
             bail!("it has no {}, and {} would be lost", FILES[0], other.display());
         }
         // Windows locks no file that is open only for appending.
-        let lock = File::options().read(true).append(true).create(true).open(folder.join("lock"));
+        let lock =
+            File::options().read(true).append(true).create(true).open(folder.join(LOCK_FILE));
         let lock = lock.context("cannot write in the folder")?;
         // Some clusters' file systems have no locks.
         ensure!(

@@ -17,6 +17,7 @@ mod solve;
 mod tuning;
 
 pub use backend::Backend;
+pub use checkpoint::reserve_checkpoint;
 pub use options::{MAX_THREADS, Options, SolveError};
 #[cfg(feature = "tuning")]
 pub use search::steps::steps;

@@ -18,4 +18,4 @@ mod shape;
 mod svg;
 pub mod trees;
 
-pub use picture::{DrawError, Format, MAX_CELL, Picture, Style, Theme};
+pub use picture::{DrawError, Format, MAX_CELL, Picture, Style, Theme, largest_png_cell};

@@ -130,13 +130,24 @@ impl Picture<'_> {
     /// The bytes of the file.
     pub fn encode(&self, format: Format) -> Result<Vec<u8>, DrawError> {
         let cells = self.height * self.width;
-        let (down, across) = (self.height * self.cell, self.width * self.cell);
-        let fits = down.max(across) <= MAX_SIDE_PIXELS && down * across <= MAX_PIXELS;
         match format {
-            Format::Png if !fits => Err(DrawError::Pixels(down, across)),
+            Format::Png => self.png(None),
             Format::Svg if cells > MAX_SVG_CELLS => Err(DrawError::SvgCells(cells)),
-            Format::Png => Ok(raster::png(self).expect("a picture of a checked size encodes")),
             Format::Svg => Ok(svg::Svg(self).to_string().into_bytes()),
         }
     }
+
+    /// The bytes of a PNG. Its heading names the `software`, which must be plain ASCII.
+    pub fn png(&self, software: Option<&str>) -> Result<Vec<u8>, DrawError> {
+        if self.cell > largest_png_cell(self.height, self.width) {
+            return Err(DrawError::Pixels(self.height * self.cell, self.width * self.cell));
+        }
+        Ok(raster::png(self, software).expect("a picture of a checked size encodes"))
+    }
+}
+
+/// The widest cell, in pixels, with which a grid of this size fits a PNG.
+pub fn largest_png_cell(height: usize, width: usize) -> usize {
+    let by_area = (MAX_PIXELS / (height * width)).isqrt();
+    MAX_CELL.min(MAX_SIDE_PIXELS / height.max(width)).min(by_area)
 }

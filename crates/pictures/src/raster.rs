@@ -13,7 +13,10 @@ const CHANNELS: usize = 3;
 /// Past this many pixels, speed matters more than the file's size.
 const LARGE: usize = 5_000_000;
 
-pub(crate) fn png(picture: &Picture<'_>) -> Result<Vec<u8>, png::EncodingError> {
+pub(crate) fn png(
+    picture: &Picture<'_>,
+    software: Option<&str>,
+) -> Result<Vec<u8>, png::EncodingError> {
     let Picture { height, width, cell, .. } = *picture;
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, (width * cell) as u32, (height * cell) as u32);
@@ -22,6 +25,9 @@ pub(crate) fn png(picture: &Picture<'_>) -> Result<Vec<u8>, png::EncodingError> 
     encoder.set_deflate_compression(png::DeflateCompression::Level(level));
     // Stamps repeat exactly, and a filter would only hide that from the compressor.
     encoder.set_filter(png::Filter::NoFilter);
+    if let Some(software) = software {
+        encoder.add_text_chunk("Software".into(), software.into())?;
+    }
     let mut writer = encoder.write_header()?;
     let mut stream = writer.stream_writer_with_size(1 << 16)?;
 

@@ -5,6 +5,7 @@ mod completions;
 mod console;
 mod daily;
 mod drawing;
+mod generated;
 mod judge;
 mod knights;
 mod play;

@@ -3,20 +3,26 @@
 use std::fs;
 use std::process::ExitCode;
 
-use anyhow::{Context, bail};
+use anyhow::Context;
 use bivalent::knights::{Board, Fault, Generated, Placement, Rejection, check, generate};
+use bivalent_files::{Guard, Kind, OutputFile};
 use bivalent_judge::process::{Ending, Input, MEGABYTE, Outcome, Task, Warden, Whole};
 use bivalent_pictures::knights::draw;
-use bivalent_pictures::{MAX_CELL, Style};
+use bivalent_pictures::{MAX_CELL, Style, largest_png_cell};
 use bivalent_play::{Purpose, Rejected, Session, Submission};
-use bivalent_rules::knights::protocol::{Flaw, read_answer};
-use bivalent_rules::{Cell, Grid};
+use bivalent_rules::Cell;
+use bivalent_rules::knights::protocol::{Flaw, legible_knights, read_answer};
 
 use crate::console;
-use crate::drawing::PictureFile;
 use crate::play::Browser;
 
 const QUOTED_LETTERS: usize = 40;
+/// The user does not name the picture, so it says who wrote it, and replaces only one that does too.
+const SOFTWARE: &str = "bivalent tester";
+const SAVED: Kind = Kind {
+    name: "a picture of the tester",
+    begins: |head| String::from_utf8_lossy(head).contains(&format!("tEXtSoftware\0{SOFTWARE}")),
+};
 
 /// Test a knights solver on one seed, as the contest's Java tester does
 #[derive(clap::Args)]
@@ -86,6 +92,22 @@ impl Flags {
         Ok(flags)
     }
 
+    fn picture_file(&self) -> anyhow::Result<OutputFile> {
+        Guard::default().derived(format!("{}.png", self.seed), |old| SAVED.is_of(old))
+    }
+
+    fn save(&self, board: &Board, placement: Option<&Placement>) -> anyhow::Result<()> {
+        let largest = largest_png_cell(board.height(), board.width());
+        let mut style = self.style;
+        if style.cell > Some(largest) {
+            console::note(format_args!(
+                "The picture's cells are {largest} pixels wide, the limit."
+            ));
+            style.cell = Some(largest);
+        }
+        self.picture_file()?.write(draw(board, placement, style)?.png(Some(SOFTWARE))?)
+    }
+
     /// Shows the page until the user does what `hint` asks.
     fn show(
         &self,
@@ -94,9 +116,9 @@ impl Flags {
         answer: Option<&Answer>,
         hint: &str,
     ) -> anyhow::Result<Option<Placement>> {
-        let Style { cell, plain, .. } = self.style;
+        let (cell, plain) = (self.style.cell.map(|cell| cell.min(MAX_CELL)), self.style.plain);
         let (board, seed) = (board.clone(), Some(self.seed));
-        let placement = answer.map(|answer| answer.legible_knights(&board));
+        let placement = answer.map(|answer| answer.knights.clone());
         let submission = self.exec.as_deref().zip(answer).map(|(solver, answer)| Submission {
             solver: console::printable(solver),
             rejected: answer.rejected(&board),
@@ -109,26 +131,24 @@ impl Flags {
     }
 }
 
-/// A size of 0 fits the window, as in the official tester.
+/// The official tester takes any whole number, and 0 fits the window.
 fn cell_pixels(text: &str) -> anyhow::Result<Option<usize>> {
-    match text.parse() {
-        Ok(0) => Ok(None),
-        Ok(pixels @ 1..=MAX_CELL) => Ok(Some(pixels)),
-        _ => bail!("-size needs a number of pixels, up to {MAX_CELL}"),
-    }
+    let pixels: i64 = text.parse().context("-size needs a whole number of pixels")?;
+    Ok(usize::try_from(pixels).ok().filter(|&pixels| pixels > 0))
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let flags = Flags::read(arguments.words)?;
     let generated = generate(flags.seed)?;
-    let picture =
-        flags.save.then(|| PictureFile::new(format!("{}.png", flags.seed).into())).transpose()?;
+    if flags.save {
+        flags.picture_file()?;
+    }
     if flags.debug {
         console::print(description(&generated))?;
     }
     let board = &generated.board;
     let answer = flags.exec.as_deref().map(|exec| ask_solver(board, exec)).transpose()?;
-    let mut read = answer.as_ref().map(|answer| answer.read(board));
+    let mut read = answer.as_ref().map(|answer| answer.read.clone());
     // An answer that cannot be read ends the test before any manual play.
     let is_manual = flags.manual && !matches!(read, Some(Err(_)));
     if is_manual {
@@ -142,8 +162,8 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
             console::print(format_args!("{}\nScore = -1.0\n", console::printable(&reason)))?;
         }
     }
-    if let Some(file) = picture {
-        file.write(&draw(board, read.as_ref().ok(), flags.style)?)?;
+    if flags.save {
+        flags.save(board, read.as_ref().ok())?;
     }
     if !flags.novis && !is_manual {
         flags.show(Purpose::Look, board, answer.as_ref(), "close it")?;
@@ -160,33 +180,19 @@ fn description(Generated { board, density, .. }: &Generated) -> String {
 
 /// What a solver printed, and how it ended.
 struct Answer {
-    output: Vec<u8>,
+    /// The placement, whose knights may yet attack the wrong number of pieces.
+    read: Result<Placement, Flaw>,
+    /// The knights to show, even of an answer that is malformed.
+    knights: Placement,
     outcome: Outcome,
 }
 
 impl Answer {
-    /// The placement, whose knights may yet attack the wrong number of pieces.
-    fn read(&self, board: &Board) -> Result<Placement, Flaw> {
-        read_answer(board, &self.output)
-    }
-
-    /// The knights that stand within the board, even in an answer that is malformed.
-    fn legible_knights(&self, board: &Board) -> Placement {
-        let text = String::from_utf8_lossy(&self.output).replace("\r\n", "\n");
-        let rows: Vec<Vec<_>> =
-            text.split(['\n', '\r']).skip(1).map(|row| row.chars().collect()).collect();
-        let has_count = !matches!(self.read(board), Err(Flaw::NoCount(_)));
-        let is_knight = |Cell { row, column }| {
-            has_count && rows.get(row).and_then(|row| row.get(column)) == Some(&'K')
-        };
-        Placement::from_grid(Grid::from_fn(board.height(), board.width(), is_knight))
-    }
-
     /// The official line, with what it leaves unsaid, and the place that it speaks of.
     fn rejected(&self, board: &Board) -> Option<Rejected> {
-        let read = self.read(board);
-        let line = score(board, &read).err()?;
-        let cause = match (&read, self.outcome.crash()) {
+        let read = &self.read;
+        let line = score(board, read).err()?;
+        let cause = match (read, self.outcome.crash()) {
             (Err(_), Some(crash)) => {
                 format!(" The solver crashed: {}.", crash.trim_end_matches('.'))
             }
@@ -203,9 +209,9 @@ impl Answer {
             Err(Flaw::OnPawn(cell) | Flaw::Stray { cell, .. }) => {
                 (Some(cell.row), Some(cell.column))
             }
-            Err(Flaw::MissingRow(row) | Flaw::WrongWidth { row, .. }) => (Some(row), None),
+            Err(Flaw::MissingRow(row) | Flaw::WrongWidth { row, .. }) => (Some(*row), None),
             Err(_) => (None, None),
-            Ok(placement) => match check(board, &placement) {
+            Ok(placement) => match check(board, placement) {
                 Err(Rejection::Faults(faults)) => {
                     faults.first().map(Fault::cell).map(|cell| (cell.row, cell.column)).unzip()
                 }
@@ -226,7 +232,12 @@ fn ask_solver(board: &Board, exec: &str) -> anyhow::Result<Answer> {
         shows_errors: true,
         ..Task::default()
     })?;
-    Ok(Answer { output: fs::read(warden.output())?, outcome })
+    let output = fs::read(warden.output())?;
+    Ok(Answer {
+        read: read_answer(board, &output),
+        knights: legible_knights(board, &output),
+        outcome,
+    })
 }
 
 fn score(board: &Board, read: &Result<Placement, Flaw>) -> Result<usize, String> {

@@ -6,13 +6,32 @@ use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use bivalent_files::OutputFile;
+use bivalent_files::{Guard, Kind};
 
 use crate::arguments::open;
 use crate::console::{self, printable};
 
 /// The exit status when the check itself could not run, bad arguments included.
 pub const FAILED: u8 = Verdict::Failed as u8;
+
+/// It is testlib's to the byte. The text after it is ASCII, so its encoding is true.
+const XML_HEADING: &str = "<?xml version=\"1.0\" encoding=\"windows-1251\"?><result outcome = ";
+
+/// A glob such as `out/*.txt` can put any file in REPORT's place.
+const REPORT: Kind = Kind { name: "a checker's report", begins: is_report };
+
+fn is_report(head: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(head);
+    let (first, rest) = text.split_once('\n').unwrap_or((&text, ""));
+    let has_label = [XML_HEADING, "Accepted: ", "Wrong answer: ", "Wrong format: ", "error: "]
+        .iter()
+        .any(|label| first.starts_with(label));
+    match first.trim_end().strip_prefix("Score = ").map(str::parse) {
+        // Only this result has reasons below it. More scores would be somebody's list.
+        Some(Ok(-1_i64)) => !rest.contains("Score = "),
+        score => (has_label || matches!(score, Some(Ok(_)))) && rest.trim().is_empty(),
+    }
+}
 
 #[derive(Clone, Copy)]
 pub enum Verdict {
@@ -103,10 +122,12 @@ impl Reporting {
     /// Runs a check, and tells its finding. An error goes into the report too: none is left stale.
     pub fn conclude(
         &self,
+        inputs: impl IntoIterator<Item: AsRef<Path>>,
         has_answer: bool,
         check: impl FnOnce() -> anyhow::Result<Finding>,
     ) -> anyhow::Result<ExitCode> {
-        let report = self.report.as_ref().map(OutputFile::new).transpose()?;
+        let report = self.report.as_ref().map(|path| Guard::reading(inputs).named(path, REPORT));
+        let report = report.transpose()?;
         // A judging system always names an answer. Without a report, it reads standard error.
         let announce = |verdict: Verdict, summary: &str| {
             if has_answer && report.is_none() {
@@ -143,12 +164,8 @@ impl Reporting {
         if !self.appes {
             return lines.join("\n") + "\n";
         }
-        // The heading is testlib's to the byte. The text is ASCII, so its encoding is true.
-        format!(
-            "<?xml version=\"1.0\" encoding=\"windows-1251\"?><result outcome = \"{}\">{}</result>\n",
-            verdict.outcome(),
-            ascii_xml(&lines.join("; "))
-        )
+        let (outcome, text) = (verdict.outcome(), ascii_xml(&lines.join("; ")));
+        format!("{XML_HEADING}\"{outcome}\">{text}</result>\n")
     }
 }
 

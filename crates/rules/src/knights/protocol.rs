@@ -4,7 +4,7 @@
 use std::io::{self, BufRead};
 
 use super::{Board, Placement};
-use crate::Cell;
+use crate::{Cell, Grid};
 
 /// Why an answer is no placement for its board. Rows count from 0.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -82,10 +82,8 @@ fn count(line: &str) -> Option<usize> {
 
 /// Reads an answer, and stops at the flaw that the official tester would meet first.
 pub fn read_answer(board: &Board, answer: &[u8]) -> Result<Placement, Flaw> {
-    let text = String::from_utf8_lossy(answer).replace("\r\n", "\n");
-    let mut lines = text.split_terminator(['\n', '\r']);
-    let first = lines.next().ok_or(Flaw::NoOutput)?;
-    let height = count(first).ok_or_else(|| Flaw::NoCount(first.to_owned()))?;
+    let text = plain_text(answer);
+    let (height, mut lines) = count_and_rows(&text)?;
     if height != board.height() {
         return Err(Flaw::WrongCount(height));
     }
@@ -107,6 +105,26 @@ pub fn read_answer(board: &Board, answer: &[u8]) -> Result<Placement, Flaw> {
         rows.push(line);
     }
     Ok(Placement::from_rows(&rows).expect("the rows have the board's size and only K and ."))
+}
+
+/// The knights that stand within the board, even in an answer with a flaw. It is for showing them.
+pub fn legible_knights(board: &Board, answer: &[u8]) -> Placement {
+    let text = plain_text(answer);
+    let rows = count_and_rows(&text).into_iter().flat_map(|(_, rows)| rows).take(board.height());
+    let rows = Vec::from_iter(rows.map(|row| Vec::from_iter(row.chars().take(board.width()))));
+    let is_knight =
+        |Cell { row, column }| rows.get(row).and_then(|row| row.get(column)) == Some(&'K');
+    Placement::from_grid(Grid::from_fn(board.height(), board.width(), is_knight))
+}
+
+fn plain_text(answer: &[u8]) -> String {
+    String::from_utf8_lossy(answer).replace("\r\n", "\n")
+}
+
+fn count_and_rows(text: &str) -> Result<(usize, impl Iterator<Item = &str>), Flaw> {
+    let mut lines = text.split_terminator(['\n', '\r']);
+    let first = lines.next().ok_or(Flaw::NoOutput)?;
+    Ok((count(first).ok_or_else(|| Flaw::NoCount(first.to_owned()))?, lines))
 }
 
 #[cfg(test)]

@@ -43,7 +43,10 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
-    arguments.reporting.conclude(arguments.answer.is_some(), || examine(&arguments))
+    let Arguments { first, second, answer, reporting, .. } = &arguments;
+    reporting.conclude([first, second, answer].into_iter().flatten(), answer.is_some(), || {
+        examine(&arguments)
+    })
 }
 
 fn examine(arguments: &Arguments) -> anyhow::Result<Finding> {

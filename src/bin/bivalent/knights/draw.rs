@@ -36,6 +36,7 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { files, seed, drawing }: Arguments) -> anyhow::Result<ExitCode> {
+    let out = drawing.file(&files)?;
     let (board, paths) = board_and_rest(seed, &files)?;
     let read = |path: &PathBuf| {
         let placement = read_placement(path)?;
@@ -49,6 +50,6 @@ pub fn run(Arguments { files, seed, drawing }: Arguments) -> anyhow::Result<Exit
         [left, right] => compare(&board, [&read(left)?, &read(right)?], drawing.style())?,
         _ => bail!("a picture holds one or two placements, not {}", paths.len()),
     };
-    drawing.out.write(&picture)?;
+    out.write(&picture)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -1,15 +1,13 @@
 //! `bivalent knights generate`.
 
-use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::Context;
 use bivalent::knights::{Board, GenerateError, Recipe, generate};
-use bivalent_files::OutputFile;
+use bivalent_files::{Guard, holds};
 
 use crate::arguments::{self, Seeds, Size};
-use crate::console;
+use crate::{console, generated};
 
 /// Make the contest's boards, bit for bit
 #[derive(clap::Args)]
@@ -34,6 +32,9 @@ pub struct Arguments {
     /// Write each board to DIR/SEED.txt, with four digits or more: 0001.txt
     #[arg(short, long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Let --out replace files that hold something else
+    #[arg(long, requires = "out")]
+    force: bool,
 }
 
 impl Arguments {
@@ -51,16 +52,20 @@ impl Arguments {
 
 pub fn run(mut arguments: Arguments) -> anyhow::Result<ExitCode> {
     let Seeds(seeds) = arguments.seeds.take().unwrap_or(Seeds(vec![arguments.seed]));
-    for seed in seeds {
-        let board = arguments.board(seed)?;
-        match &arguments.out {
-            None => console::print(board)?,
-            Some(folder) => {
-                fs::create_dir_all(folder)
-                    .with_context(|| format!("cannot write {}", folder.display()))?;
-                OutputFile::new(folder.join(format!("{seed:04}.txt")))?.write(board.to_string())?;
-            }
-        }
+    let Some(folder) = &arguments.out else {
+        console::print(arguments.board(arguments.seed)?)?;
+        return Ok(ExitCode::SUCCESS);
+    };
+    let text = |seed| arguments.board(seed).map(|board| board.to_string());
+    let mut guard = Guard::default();
+    let grant = |&seed| {
+        let is_own = |old: &Path| holds(old, |same| Ok(same.write_all(text(seed)?.as_bytes())?));
+        let path = folder.join(format!("{seed:04}.txt"));
+        generated::grant(&mut guard, &path, "this command would have", arguments.force, is_own)
+    };
+    let files = seeds.iter().map(grant).collect::<anyhow::Result<Vec<_>>>()?;
+    for (seed, file) in seeds.into_iter().zip(files) {
+        file.write(text(seed)?)?;
     }
     Ok(ExitCode::SUCCESS)
 }

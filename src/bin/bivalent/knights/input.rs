@@ -21,8 +21,13 @@ pub struct BoardSource {
 }
 
 impl BoardSource {
+    /// The file that the board is read from, unless a seed gives it.
+    pub fn file(&self) -> Option<&Path> {
+        self.seed.is_none().then_some(&self.file)
+    }
+
     pub fn is_typed(&self) -> bool {
-        self.seed.is_none() && self.file == Path::new("-") && io::stdin().is_terminal()
+        self.file() == Some(Path::new("-")) && io::stdin().is_terminal()
     }
 
     pub fn read(&self) -> anyhow::Result<Board> {

@@ -10,13 +10,14 @@ use anyhow::{Context, ensure};
 use bivalent::knights::{
     Backend, Board, Certificate, MAX_THREADS, Options, Placement, Rejection, Solution, check, solve,
 };
-use bivalent_files::OutputFile;
+use bivalent_files::{Guard, OutputFile};
+use bivalent_knights::reserve_checkpoint;
 use bivalent_pictures::Style;
 use bivalent_pictures::knights::draw;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::certificate::Deposit;
+use super::certificate::{self, Deposit};
 use super::input::BoardSource;
 use super::interrupt;
 use crate::drawing::PictureFile;
@@ -69,8 +70,8 @@ pub struct Arguments {
     #[arg(long)]
     json: bool,
     /// Also draw the placement: a name that ends in .png or .svg
-    #[arg(long, value_name = "FILE", value_parser = PictureFile::parser())]
-    draw: Option<PictureFile>,
+    #[arg(long, value_name = "FILE")]
+    draw: Option<PathBuf>,
 }
 
 fn threads(text: &str) -> Result<usize, &'static str> {
@@ -89,12 +90,14 @@ fn backends() -> impl TypedValueParser<Value = Backend> {
 
 pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let began = Instant::now();
+    let (certificate_file, picture_file) = arguments.outputs()?;
     let board = arguments.board.read()?;
     // Someone typing a board should not use up the solver's time.
     let began = if arguments.board.is_typed() { Instant::now() } else { began };
     let start = arguments.start.as_deref().map(read_start).transpose()?;
-    let certificate_file = arguments.certificate.as_ref().map(OutputFile::new).transpose()?;
     let options = arguments.options(&board, start.clone(), began);
+    // This may take long, so it is outside the time, and a signal still ends it at once.
+    let deposit = certificate_file.as_ref().map(|file| Deposit::open(file, &board)).transpose()?;
     let is_interrupted = interrupt::catch()?;
 
     let style = ProgressStyle::with_template("{bar:30} {percent:>3}%  {msg}")?;
@@ -106,13 +109,15 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let solution = solve(&board, options)?;
     bar.finish_and_clear();
 
-    let deposit = certificate_file.zip(solution.certificate.as_ref());
-    let deposit = deposit.map(|(file, certificate)| Deposit::new(file, &board, certificate));
+    let mut deposit = deposit.zip(solution.certificate.as_ref());
+    let write = |(deposit, certificate)| Deposit::write(deposit, certificate);
+    let mut certified = None;
     let printed = if arguments.json {
         let mut json = json(&solution, began.elapsed());
         json["asked"] = arguments.json(&board, start.as_ref());
-        // The field tells what the file shows.
-        if let Some(bound) = deposit.as_ref().and_then(Deposit::tighter_bound) {
+        // The field tells what the file shows, so the file comes first.
+        certified = deposit.take_if(|(deposit, _)| !deposit.is_stream()).map(write);
+        if let Some(Ok(bound)) = certified {
             json["certified"] = bound.into();
         }
         console::print(format_args!("{}\n", json))
@@ -121,8 +126,8 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     };
     solution.notes.iter().for_each(console::note);
     // Neither a closed pipe nor a failed write may cost another result.
-    let certified = deposit.as_ref().map(Deposit::write);
-    if let Some(file) = &arguments.draw {
+    let certified = certified.or(deposit.map(write));
+    if let Some(file) = picture_file {
         file.write(&draw(&board, Some(&solution.placement), Style::default())?)?;
     }
     certified.transpose()?;
@@ -154,6 +159,17 @@ fn read_start(path: &Path) -> anyhow::Result<Placement> {
 }
 
 impl Arguments {
+    /// The files of the certificate and of the picture.
+    fn outputs(&self) -> anyhow::Result<(Option<OutputFile>, Option<PictureFile>)> {
+        let guard = &mut Guard::reading(self.board.file().into_iter().chain(self.start.as_deref()));
+        if let Some(folder) = &self.checkpoint {
+            reserve_checkpoint(guard, folder)?;
+        }
+        let proof = self.certificate.as_ref().map(|path| certificate::grant(guard, path));
+        let picture = self.draw.as_ref().map(|path| PictureFile::grant(guard, path));
+        Ok((proof.transpose()?, picture.transpose()?))
+    }
+
     fn time_limit(&self) -> Option<Duration> {
         self.time.or(self.effort.is_none().then_some(DEFAULT_TIME))
     }

@@ -29,7 +29,10 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
-    arguments.reporting.conclude(arguments.answer.is_some(), || examine(&arguments))
+    let Arguments { input, output, answer, reporting } = &arguments;
+    reporting.conclude([input, output].into_iter().chain(answer), answer.is_some(), || {
+        examine(&arguments)
+    })
 }
 
 fn examine(Arguments { input, output, answer, .. }: &Arguments) -> anyhow::Result<Finding> {

@@ -34,6 +34,7 @@ pub struct Arguments {
 pub fn run(
     Arguments { input, output, case: number, drawing }: Arguments,
 ) -> anyhow::Result<ExitCode> {
+    let out = drawing.file([&input].into_iter().chain(&output))?;
     let is_piped = |path: &Path| path == Path::new("-");
     ensure!(
         !(is_piped(&input) && output.as_deref().is_some_and(is_piped)),
@@ -57,7 +58,7 @@ pub fn run(
     let (answer, case) = next()?;
 
     let rows = if let Some(Answer::Possible(rows)) = &answer { Some(rows) } else { None };
-    drawing.out.write(&draw(&case, rows, drawing.style())?)?;
+    out.write(&draw(&case, rows, drawing.style())?)?;
     // A picture cannot show a wrong Impossible, and holds no words.
     if let Some(Err(fault)) = answer.is_some().then(|| check(&case, rows)) {
         console::note(format_args!("The answer is wrong: {fault}"));

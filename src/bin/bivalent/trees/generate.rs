@@ -22,7 +22,7 @@ pub struct Arguments {
     #[arg(default_value = "random", value_parser = family(), ignore_case = true)]
     family: Family,
     /// The same seed gives the same cases
-    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(long, value_name = "N", default_value_t = suite::DEFAULT_SEED)]
     seed: u64,
     /// The number of cases [default: 40, or 6 for full]
     #[arg(long, value_name = "T")]

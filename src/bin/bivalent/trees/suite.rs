@@ -1,105 +1,54 @@
 //! `bivalent trees generate --suite`: every family in a folder, at the cost of nobody's files.
 
-use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::path::{Path, PathBuf};
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::Path;
 
-use anyhow::{Context, bail};
 use bivalent::trees::solve_file;
-use bivalent_files::OutputFile;
-use bivalent_rules::trees::{Family, Recipe, suite};
+use bivalent_files::{Guard, holds, open_text};
+use bivalent_rules::trees::suite;
 
-use crate::console;
+use crate::{console, generated};
 
-/// The two files of one family.
-struct Pair {
-    recipe: Recipe,
-    input: PathBuf,
-    answers: PathBuf,
-}
+pub const DEFAULT_SEED: u64 = 1;
+/// The seed of a folder's suite, unless that is the default. It lets a suite of another seed tell
+/// the earlier one's files from the user's.
+const SEED_FILE: &str = ".bivalent-seed";
 
 pub fn write(folder: &Path, seed: u64, force: bool) -> anyhow::Result<()> {
-    fs::create_dir_all(folder).with_context(|| format!("cannot write {}", folder.display()))?;
-    let pairs: Vec<_> = suite(seed).map(|recipe| Pair::new(folder, recipe)).collect();
-    let open = |pair: &Pair| Ok([OutputFile::new(&pair.input)?, OutputFile::new(&pair.answers)?]);
-    let files = pairs.iter().map(open).collect::<anyhow::Result<Vec<_>>>()?;
-    if !force {
-        protect_other_files(folder, &pairs)?;
-    }
-    for (pair, [input, answers]) in pairs.iter().zip(files) {
-        input.write_with(|file| Ok(pair.recipe.write(file)?))?;
-        answers.write_with(|file| pair.solve_into(file))?;
-    }
-    Ok(())
-}
-
-/// Fails unless all that would be replaced is this suite, or a suite of another seed.
-fn protect_other_files(folder: &Path, pairs: &[Pair]) -> anyhow::Result<()> {
-    // No seed changes the tiny family, so its file marks a folder that holds a suite.
-    let holds_suite = pairs.iter().any(|it| it.recipe.family == Family::Tiny && it.has_own_input());
-    let mut has_other_seed = false;
-    for pair in pairs {
-        let has_other_input = pair.input.is_file() && !pair.has_own_input();
-        let is_answered = || holds(&pair.answers, |same| pair.solve_into(same));
-        let foreign = if has_other_input {
-            has_other_seed = true;
-            (!(holds_suite && is_answered())).then_some(&pair.input)
-        } else if pair.input.is_file() {
-            (pair.answers.is_file() && !is_answered()).then_some(&pair.answers)
-        } else {
-            pair.answers.is_file().then_some(&pair.answers)
+    let mut guard = Guard::default();
+    let mut grant = |path: &Path, is_own: &dyn Fn(&Path) -> bool| {
+        generated::grant(&mut guard, path, "a suite", force, is_own)
+    };
+    let seed_file = grant(&folder.join(SEED_FILE), &|old| read_seed(old).is_some())?;
+    let earlier_seed = read_seed(seed_file.path()).unwrap_or(DEFAULT_SEED);
+    let mut pairs = Vec::new();
+    for (recipe, earlier) in suite(seed).zip(suite(earlier_seed)) {
+        let named = |extension| folder.join(format!("{}.{extension}", recipe.family.name()));
+        let is_input = |old: &Path| {
+            [&earlier, &recipe].iter().any(|own| holds(old, |same| Ok(own.write(same)?)))
         };
-        if let Some(path) = foreign {
-            bail!(
-                "{} is not as a suite left it, so nothing is written: choose another folder, or give --force",
-                path.display()
-            );
-        }
+        let input = grant(&named("in"), &is_input)?;
+        let answers = grant(&named("out"), &|old| holds(old, |same| solve(input.path(), same)))?;
+        pairs.push((recipe, input, answers));
     }
-    if has_other_seed {
+    if seed != earlier_seed && pairs.iter().any(|(_, input, _)| input.path().exists()) {
         console::note(format_args!("Replacing an earlier suite in {}", folder.display()));
     }
+    for (recipe, input, answers) in pairs {
+        input.write_with(|file| Ok(recipe.write(file)?))?;
+        answers.write_with(|file| solve(input.path(), file))?;
+    }
+    if seed != earlier_seed {
+        seed_file.write(format!("{seed}\n"))?;
+    }
     Ok(())
 }
 
-impl Pair {
-    fn new(folder: &Path, recipe: Recipe) -> Self {
-        let named = |extension| folder.join(format!("{}.{extension}", recipe.family.name()));
-        Self { input: named("in"), answers: named("out"), recipe }
-    }
-
-    fn has_own_input(&self) -> bool {
-        holds(&self.input, |same| Ok(self.recipe.write(same)?))
-    }
-
-    /// Answers the input that is on the disk.
-    fn solve_into(&self, answers: impl Write + Send) -> anyhow::Result<()> {
-        Ok(solve_file(File::open(&self.input)?, answers, |_, _| ())?)
-    }
+fn read_seed(path: &Path) -> Option<u64> {
+    io::read_to_string(open_text(path).ok()?.take(100)).ok()?.trim().parse().ok()
 }
 
-/// Whether a file holds just what `write` writes.
-fn holds(path: &Path, write: impl FnOnce(&mut Comparison) -> anyhow::Result<()>) -> bool {
-    let Some(Ok(file)) = path.is_file().then(|| File::open(path)) else { return false };
-    let mut same = Comparison(BufReader::new(file));
-    write(&mut same).is_ok() && same.0.read(&mut [0]).is_ok_and(|left| left == 0)
-}
-
-/// Takes only the bytes that come next in a file.
-struct Comparison(BufReader<File>);
-
-impl Write for Comparison {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let next = self.0.fill_buf()?;
-        let length = next.len().min(bytes.len());
-        if next[..length] != bytes[..length] {
-            return Err(io::ErrorKind::InvalidData.into());
-        }
-        self.0.consume(length);
-        Ok(length)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
+fn solve(input: &Path, answers: impl Write + Send) -> anyhow::Result<()> {
+    Ok(solve_file(File::open(input)?, answers, |_, _| ())?)
 }

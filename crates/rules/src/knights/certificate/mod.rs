@@ -7,6 +7,8 @@ mod verify;
 
 pub use verify::{Refutation, steps_of_components, verify};
 
+/// The first word of a certificate's text.
+pub const MAGIC: &str = "bivalent-certificate";
 /// The most bytes of a certificate's text.
 pub const MAX_BYTES: usize = 500_000_000;
 /// The most cells of a cluster, a message or a case: a state is a `u64`.

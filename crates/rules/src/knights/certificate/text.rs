@@ -4,12 +4,11 @@ use std::fmt;
 use std::io::{BufRead, BufReader, Read};
 use std::str::{FromStr, SplitAsciiWhitespace};
 
-use super::{Case, Certificate, Component, MAX_BYTES, MAX_CELLS, Message, Share};
+use super::{Case, Certificate, Component, MAGIC, MAX_BYTES, MAX_CELLS, Message, Share};
 use crate::error::{NOT_UTF8, bare_return};
 use crate::mark::unmarked;
 use crate::{FormatError, ReadError};
 
-const MAGIC: &str = "bivalent-certificate";
 /// Version 1 has no cases. It is still written where that will do, for checkers that know no other.
 const VERSION: u32 = 2;
 
