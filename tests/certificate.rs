@@ -16,7 +16,7 @@ const BOARD: &str = "..P.\n...P\n...P\n";
 const OPTIMUM: usize = 5;
 const SAMPLE: &str = include_str!("samples/certificate-1.txt");
 /// Three knights beside cell 10 do not fit, whether or not one stands there.
-const CASES: &str = include_str!("samples/certificate-2.txt");
+const BRANCHES: &str = include_str!("samples/certificate-2.txt");
 
 fn run(desk: &TempDir, words: &str) -> (i32, String, String) {
     let mut command = cargo_bin_cmd!("bivalent");
@@ -70,39 +70,42 @@ fn an_unwritable_certificate_is_refused_before_the_solve() {
 
 #[test]
 fn the_sample_of_each_version_verifies_however_it_is_saved() {
-    for sample in [SAMPLE, CASES] {
+    for sample in [SAMPLE, BRANCHES] {
         let windows = format!("\u{feff}{}", sample.replace('\n', " \r\n\r\n").to_uppercase());
         let utf16 = Vec::from_iter(windows.encode_utf16().flat_map(u16::to_le_bytes));
         for text in [sample.as_bytes(), sample.trim().as_bytes(), windows.as_bytes(), &utf16] {
             assert_eq!(verdict(BOARD, text), (0, "Bound = 5\n".into(), String::new()));
         }
-        assert_eq!(sample.parse::<Certificate>().unwrap().to_string(), sample);
+        let newest = sample.replace("certificate 1", "certificate 2");
+        assert_eq!(sample.parse::<Certificate>().unwrap().to_string(), newest);
     }
 }
 
 #[test]
-fn cases_must_be_well_formed_leave_out_nothing_and_each_hold() {
+fn branches_must_be_well_formed_leave_out_nothing_and_each_hold() {
     let both = "case 10:0\ncase 10:1\nmessage 0 1 3 1:1\n";
     for (old, new, expected, cause) in [
         (both, "", 1, "its clusters allow 5 knights, not 4"),
-        (both, "case 5:0\ncase 5:1\n", 1, "case 1: its clusters allow 5 knights, not 4"),
-        (both, "case 10:0\n", 1, "its cases leave out some placements"),
-        (both, "case 10:1\n", 1, "case 0 is not the next leaf"),
-        (both, "case 10:0\ncase 5:1\n", 1, "case 1 is not the next leaf"),
+        (both, "case 5:0\ncase 5:1\n", 1, "branch 1: its clusters allow 5 knights, not 4"),
+        (both, "case 10:0\n", 1, "its branches leave out some placements"),
+        (both, "case 10:1\n", 1, "branch 0 is not the next leaf"),
+        (both, "case 10:0\ncase 5:1\n", 1, "branch 1 is not the next leaf"),
         (both, "case 10:0\ncase 10:1 5:0\n", 1, "leave out some placements"),
-        (both, "case 10:0\ncase 10:1 5:1\n", 1, "case 1 is not the next leaf"),
-        (both, "case 10:0\ncase 10:1\ncase 10:1\n", 1, "case 2 is not the next leaf"),
+        (both, "case 10:0\ncase 10:1 5:1\n", 1, "branch 1 is not the next leaf"),
+        (both, "case 10:0\ncase 10:1\ncase 10:1\n", 1, "branch 2 is not the next leaf"),
         (both, "case 2:0\ncase 2:1\n", 1, "cell 2 is not open"),
         (both, "case 10:0 5:0\ncase 10:0 5:1\ncase 10:1\n", 0, ""),
-        ("3 1:1", "3 1:2", 1, "case 1: its clusters allow 5 knights"),
+        // Cell 9 lies outside the component.
+        ("case 10:0", "case 10:0 9:0\ncase 10:0 9:1", 0, ""),
+        ("3 1:1", "3 1:2", 1, "branch 1: its clusters allow 5 knights"),
         ("certificate 2", "certificate 1", 2, "line 7: expected `cluster` or `message` or `comp"),
         ("case 10:1", "case 10:2", 2, "line 8: a choice is 0 or 1"),
         ("case 10:1", "case 10:1 10:0", 2, "line 8: cell 10 is listed twice"),
         ("case 10:1", "case", 2, "line 8: expected from 1 to 64 cells"),
         ("case 10:1", "case 10:1\ncluster 9:2", 2, "line 9: expected `message` or `case`"),
     ] {
-        assert!(CASES.contains(old));
-        let (status, _, err) = verdict(BOARD, CASES.replace(old, new));
+        assert!(BRANCHES.contains(old));
+        let (status, _, err) = verdict(BOARD, BRANCHES.replace(old, new));
         assert!(status == expected && err.contains(cause), "{new}: {err}");
     }
 }
@@ -246,6 +249,30 @@ fn a_short_file_cannot_ask_for_much_memory() {
     assert!(endless.to_string().contains("more than 500000000 bytes"), "{endless}");
 }
 
+/// The cap is four times the text of a million lines.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_long_file_takes_little_memory_and_one_that_does_not_fit_is_refused() {
+    let desk = TempDir::new().unwrap();
+    fs::write(desk.path().join("board"), BOARD).unwrap();
+    let verify = |lines: &str, reason| {
+        let top = "bivalent-certificate 2\\nboard 3 4\\nunit 1\\ncomponent 1\\ncluster 1:1\\n";
+        let script = format!(
+            "{{ printf '{top}'; {lines}; }} | (ulimit -d 50000; \"$0\" knights verify board -)"
+        );
+        let mut shell = assert_cmd::Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_bivalent")]).current_dir(&desk);
+        let said = shell.assert().code(2).get_output().stderr.clone();
+        assert!(String::from_utf8_lossy(&said).contains(reason), "{lines}: {said:?}");
+    };
+    for line in ["message 0 0 1", "cluster 1:1", "case 1:0", "component 1\ncluster 1:1"] {
+        verify(&format!("yes '{line}' | head -n 1000000"), "cut short");
+    }
+    verify("yes 'message 0 0 1'", "not enough memory");
+    let endless = Certificate::read(std::io::repeat(b'1')).unwrap_err();
+    assert!(endless.to_string().contains("the limit for a line"), "{endless}");
+}
+
 #[test]
 fn the_steps_of_a_check_are_in_proportion_to_the_file() {
     // These 20 cells have 2^20 states, which take just under 2^21 steps to list. Each message is
@@ -275,7 +302,7 @@ proptest! {
 
     #[test]
     fn no_damage_makes_the_reader_or_the_checker_panic(
-        sample in prop::sample::select(vec![SAMPLE, CASES]),
+        sample in prop::sample::select(vec![SAMPLE, BRANCHES]),
         edits in prop::collection::vec((any::<prop::sample::Index>(), 0..4usize, prop_oneof![
             prop::collection::vec(any::<u8>(), 0..3),
             prop::sample::select(vec![
@@ -290,6 +317,7 @@ proptest! {
             text.splice(at..at + removed, inserted);
         }
         if let Ok(certificate) = Certificate::read(&text[..]) {
+            prop_assert_eq!(&certificate.to_string().parse::<Certificate>().unwrap(), &certificate);
             // What is kept is no larger than what was read.
             prop_assert!(certificate.to_string().len() <= text.len() + 1);
             prop_assert!(verify(&BOARD.parse().unwrap(), &certificate).unwrap_or(OPTIMUM) >= OPTIMUM);

@@ -74,6 +74,7 @@ fn each_solve_goes_on_from_the_one_before_and_loses_nothing() {
     let plain = solve(&board, Options::new().effort(0).start(empty).checkpoint(folder)).unwrap();
     assert!(plain.knights >= before.0 && plain.notes.concat().contains("passed over"));
     assert_eq!(stored(&board, folder), (plain.knights, before.1));
+    assert!(plain.bound == before.1 && plain.certificate.is_none());
 }
 
 #[test]
@@ -160,4 +161,58 @@ fn a_write_that_fails_is_told_and_costs_no_answer() {
     });
     let solution = solve(&board, options).unwrap();
     assert!(solution.knights > 0 && solution.notes.concat().contains("cannot write"));
+}
+
+#[test]
+fn branches_without_messages_grow_only_as_far_as_the_checker_allows() {
+    let board = generate(Recipe::new(1).size(12, 12).density(0.06)).unwrap().board;
+    let folder = tempfile::tempdir().unwrap();
+    prove(&board, 1000, folder.path());
+    let old = text(folder.path(), "certificate.txt");
+    let cell = old.split_once("cluster ").unwrap().1.split_once(':').unwrap().0;
+    let (evidence, bound) = old.split_at(old.rfind("bound").unwrap());
+    let split = format!("{evidence}case {cell}:0\ncase {cell}:1\n{bound}");
+    fs::write(folder.path().join("certificate.txt"), split).unwrap();
+    let before = stored(&board, folder.path()).1;
+    let options = Options::new().effort(2000).certify(true).checkpoint(folder.path());
+    let certificate = solve(&board, options).unwrap().certificate.unwrap();
+    assert!(certificate.to_string().matches("case").count() > 2);
+    assert!(verify(&board, &certificate).unwrap() <= before);
+    assert_eq!(stored(&board, folder.path()).1, certificate.bound());
+}
+
+#[test]
+fn a_stop_ends_the_opening_check_and_costs_no_file() {
+    let (board, folder) = (generate(1).unwrap().board, sample());
+    let folder = folder.path();
+    // Its fault comes last, so only a check that ends early passes it over.
+    let old = text(folder, "certificate.txt");
+    let cluster = old.lines().find(|line| line.starts_with("cluster")).unwrap();
+    let cell = cluster[8..].split_once(':').unwrap().0;
+    let filler = format!("message 0 0 {cell}\n").repeat(200_000);
+    let long =
+        old.replacen(cluster, &format!("{cluster}\n{filler}"), 1).replace("bound 15", "bound 1");
+    fs::write(folder.join("certificate.txt"), &long).unwrap();
+    let mut answers = [true].into_iter();
+    let options = Options::new().prove(true).checkpoint(folder);
+    let solution = solve(&board, options.stop_when(|| answers.next().unwrap())).unwrap();
+    assert!(solution.knights == 15 && solution.notes.concat().contains("was checked"));
+    assert!(text(folder, "certificate.txt") == long);
+}
+
+/// A limit on the size of files stands for a full disk.
+#[cfg(unix)]
+#[test]
+fn a_resumed_solve_clears_what_a_killed_one_left_and_goes_on_though_the_disk_is_full() {
+    let folder = sample();
+    let draft = folder.path().join(".bivalent-Zx81aB");
+    fs::write(&draft, "half").unwrap();
+    let script =
+        "trap '' XFSZ; ulimit -f 0; exec \"$0\" knights solve --seed 1 --prove --checkpoint .";
+    let mut shell = Command::new("sh");
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_bivalent")]).current_dir(&folder);
+    let Output { status, stdout, stderr } = shell.output().unwrap();
+    assert!(status.success() && stdout.iter().filter(|&&letter| letter == b'K').count() == 15);
+    assert!(String::from_utf8(stderr).unwrap().contains("The checkpoint is behind"));
+    assert!(!draft.exists() && stored(&generate(1).unwrap().board, folder.path()) == (15, 15));
 }

@@ -3,16 +3,17 @@
 //! Invariant: nothing in it is believed unchecked, and no file is replaced by a worse one.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{BufWriter, Read, Write};
+use std::io::{self, BufWriter, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail, ensure};
-use bivalent_files::{Guard, OutputFile, open_text};
+use bivalent_files::{Guard, Kind, OutputFile, open_text, remove_abandoned_drafts};
 use bivalent_rules::knights::certificate::Certificate;
 use bivalent_rules::knights::{Board, Placement, check};
 
+use crate::budget::StopRule;
 use crate::proof::Verified;
 use crate::{Options, Solution, SolveError};
 
@@ -23,12 +24,16 @@ const LOCK_FILE: &str = "lock";
 const FILES: [&str; 4] = ["checkpoint.txt", BOARD_FILE, "placement.txt", "certificate.txt"];
 /// Between two writes of a file. With a stage of the bound, it stays under a minute.
 const LONGEST_PAUSE: Duration = Duration::from_secs(15);
+/// Opening the folder has read and checked each file that is replaced.
+const CHECKED: Kind = Kind { name: "a checkpoint's file", begins: |_| true };
 
 pub(crate) struct Checkpoint {
     /// The solves that began here before this one.
     solves: u64,
     placement: Option<(usize, Placement)>,
     pub certificate: Option<Verified>,
+    /// What went amiss while it was opened.
+    notes: Vec<String>,
     placement_file: Mutex<Kept>,
     certificate_file: Mutex<Kept>,
     _lock: File,
@@ -36,7 +41,7 @@ pub(crate) struct Checkpoint {
 
 /// A file, and when to write it next.
 struct Kept {
-    file: OutputFile,
+    path: PathBuf,
     /// The knights of its placement, or the bound of its certificate.
     knights: Option<usize>,
     began: Instant,
@@ -66,14 +71,16 @@ pub(crate) fn solve_in(
     solve: impl FnOnce(Options<'_>) -> Result<Solution, SolveError>,
 ) -> Result<Solution, SolveError> {
     let Options { prove, certify, rng, .. } = options;
-    let checkpoint = Checkpoint::open(folder, board, prove || certify)
+    let mut stop = Stop { rule: options.stop.take(), asked: Instant::now(), is_set: false };
+    let mut checkpoint = Checkpoint::open(folder, board, &mut stop)
         .map_err(|error| SolveError::Checkpoint(format!("{}: {error:#}", name_of(folder))))?;
+    let mut notes = std::mem::take(&mut checkpoint.notes);
     let mut listener = options.listener.take();
     // The same random numbers would find the same placements again.
     let fresh = rng.wrapping_add(checkpoint.solves.wrapping_mul(0x2545_f491_4f6c_dd1d));
     let mut options = options.certify(prove || certify).rng(fresh);
+    options.stop = if stop.is_set { Some(Box::new(|| true)) } else { stop.rule };
     options.checkpoint = Some(&checkpoint);
-    let mut notes = Vec::new();
     if let Some((knights, placement)) = &checkpoint.placement {
         let given = options.start.as_ref().map(|start| check(board, start).unwrap_or(0));
         if given.is_some_and(|given| given < *knights) {
@@ -104,8 +111,8 @@ pub(crate) fn solve_in(
 }
 
 impl Checkpoint {
-    /// It changes no file before the last refusal. Only a proof reads the certificate.
-    fn open(folder: &Path, board: &Board, is_proving: bool) -> anyhow::Result<Self> {
+    /// It changes no file before the last refusal.
+    fn open(folder: &Path, board: &Board, stop: &mut Stop<'_>) -> anyhow::Result<Self> {
         fs::create_dir_all(folder).context("cannot make the folder")?;
         let paths = FILES.map(|name| folder.join(name));
         let [header, board_file, placement_file, certificate_file] = &paths;
@@ -124,35 +131,50 @@ impl Checkpoint {
             "another solve is using it"
         );
 
-        let solves = read(header, |text| read_header(text))?.unwrap_or(0);
+        let solves = read(header, |text| read_header(text))?;
         let stored = read(board_file, |text| Ok(Board::read(text)?))?;
         ensure!(stored.as_ref().is_none_or(|stored| stored == board), "it is of another board");
         let placement = read(placement_file, |text| {
             let placement = Placement::read(text)?;
             Ok((check(board, &placement)?, placement))
         })?;
-        let verify = |text: &mut dyn Read| Ok(Verified::new(board, Certificate::read(text)?)?);
-        let certificate = if is_proving { read(certificate_file, verify)? } else { None };
-
-        let kept = |path: &PathBuf, knights| {
-            let (file, began) = (OutputFile::new(path)?, Instant::now());
-            anyhow::Ok(Mutex::new(Kept {
-                file,
-                knights,
-                began,
-                due: Duration::ZERO,
-                failure: None,
-            }))
+        let certificate = read(certificate_file, |text| {
+            let certificate = Certificate::read(Stoppable { text, stop })?;
+            Ok(Verified::new(board, certificate, &mut || stop.is_set())?)
+        });
+        let mut notes = Vec::new();
+        let (bound, certificate) = match certificate {
+            Err(_) if stop.is_set => {
+                notes.push(
+                    "The solve ended before the checkpoint's certificate was checked.".into(),
+                );
+                // It may prove anything, so none replaces it.
+                (Some(0), None)
+            }
+            read => read.map(|own| (own.as_ref().map(|own| own.certificate.bound()), own))?,
         };
-        let placement_file = kept(placement_file, placement.as_ref().map(|own| own.0))?;
-        let bound = certificate.as_ref().map(|own| own.certificate.bound());
-        let certificate_file = kept(certificate_file, bound)?;
-        let begun = solves.saturating_add(1);
-        OutputFile::new(header)?.write(format!("{HEADER} {VERSION}\nsolves {begun}\n"))?;
-        if stored.is_none() {
-            OutputFile::new(board_file)?.write(board.to_string())?;
+        let placement_file = Kept::new(placement_file, placement.as_ref().map(|own| own.0))?;
+        let certificate_file = Kept::new(certificate_file, bound)?;
+
+        remove_abandoned_drafts(folder);
+        let begun = solves.unwrap_or(0).saturating_add(1);
+        match write(header, &format_args!("{HEADER} {VERSION}\nsolves {begun}\n")) {
+            Err(error) if solves.is_some() => notes.push(behind(&error)),
+            written => written?,
         }
-        Ok(Self { solves, placement, certificate, placement_file, certificate_file, _lock: lock })
+        if stored.is_none() {
+            write(board_file, board)?;
+        }
+        let solves = solves.unwrap_or(0);
+        Ok(Self {
+            solves,
+            placement,
+            certificate,
+            notes,
+            placement_file,
+            certificate_file,
+            _lock: lock,
+        })
     }
 
     fn keep_placement(&self, knights: usize, is_last: bool, placement: impl FnOnce() -> Placement) {
@@ -180,22 +202,76 @@ impl Checkpoint {
 }
 
 impl Kept {
+    /// Refuses a file that cannot be written. A full disk may have room again by the time of a write.
+    fn new(path: &Path, knights: Option<usize>) -> anyhow::Result<Mutex<Self>> {
+        let is_full = |error: &io::Error| {
+            matches!(error.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded)
+        };
+        if let Err(error) = grant(path)
+            && !error.downcast_ref().is_some_and(is_full)
+        {
+            return Err(error);
+        }
+        let (path, began) = (path.to_owned(), Instant::now());
+        Ok(Mutex::new(Self { path, knights, began, due: Duration::ZERO, failure: None }))
+    }
+
     fn is_due(&self) -> bool {
         self.began.elapsed() >= self.due
     }
 
     fn write(&mut self, knights: usize, text: &dyn std::fmt::Display) {
-        let written = self.file.write_with(|file| {
-            let mut out = BufWriter::new(file);
-            write!(out, "{text}")?;
-            Ok(out.flush()?)
-        });
+        let written = write(&self.path, text);
         self.knights = if written.is_ok() { Some(knights) } else { self.knights };
-        self.failure = written.err().map(|error| format!("The checkpoint is behind: {error:#}."));
+        self.failure = written.as_ref().err().map(behind);
         // A young solve gains fast, and its files are small.
         let age = self.began.elapsed();
         self.due = age + (2 * age).min(LONGEST_PAUSE);
     }
+}
+
+/// The caller's rule to stop, while the folder is opened. Checking a certificate can take a minute.
+struct Stop<'a> {
+    rule: Option<StopRule<'a>>,
+    asked: Instant,
+    is_set: bool,
+}
+
+impl Stop<'_> {
+    fn is_set(&mut self) -> bool {
+        if !self.is_set && self.asked.elapsed() >= Duration::from_millis(2) {
+            self.is_set = self.rule.as_mut().is_some_and(|rule| rule());
+            self.asked = Instant::now();
+        }
+        self.is_set
+    }
+}
+
+struct Stoppable<'s, 'a> {
+    text: &'s mut dyn Read,
+    stop: &'s mut Stop<'a>,
+}
+
+impl Read for Stoppable<'_, '_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.stop.is_set() { Err(io::Error::other("stopped")) } else { self.text.read(buffer) }
+    }
+}
+
+fn grant(path: &Path) -> anyhow::Result<OutputFile> {
+    Guard::default().named(path, CHECKED)
+}
+
+fn write(path: &Path, text: &dyn std::fmt::Display) -> anyhow::Result<()> {
+    grant(path)?.write_with(|file| {
+        let mut out = BufWriter::new(file);
+        write!(out, "{text}")?;
+        Ok(out.flush()?)
+    })
+}
+
+fn behind(error: &anyhow::Error) -> String {
+    format!("The checkpoint is behind: {error:#}.")
 }
 
 fn lock(file: &Mutex<Kept>) -> MutexGuard<'_, Kept> {
@@ -213,7 +289,7 @@ fn read<T>(
 
 /// The number of solves.
 fn read_header(text: &mut dyn Read) -> anyhow::Result<u64> {
-    let text = std::io::read_to_string(text.take(1000))?.to_ascii_lowercase();
+    let text = io::read_to_string(text.take(1000))?.to_ascii_lowercase();
     match text.split_whitespace().collect::<Vec<_>>()[..] {
         [HEADER, VERSION, "solves", solves] => solves.parse().context("`solves`"),
         [HEADER, version, ..] if version != VERSION => {

@@ -239,40 +239,43 @@ fn branching_reaches_the_optimum_and_no_case_can_be_left_out_or_changed() {
             }
         }
     }
-    assert!(branched > 0, "no board needed its cases");
+    assert!(branched > 0, "no board needed its branches");
 }
 
 #[test]
-fn cases_keep_to_their_room_and_a_later_solve_goes_on_from_them() {
-    let solve = |board: &Board, folder: &tempfile::TempDir, case_bytes| {
-        let limits = Limits { certificate: Room { case_bytes, ..Room::ALL }, ..CRAMPED };
+fn branches_keep_to_their_room_and_a_later_solve_goes_on_from_them() {
+    let solve = |board: &Board, folder: &tempfile::TempDir, branch_bytes| {
+        let limits = Limits { certificate: Room { branch_bytes, ..Room::ALL }, ..CRAMPED };
         let options = Options::new().effort(2000).certify(true);
         let solve = |options: Options<'_>| solve_within(board, options, limits);
         let solution = crate::checkpoint::solve_in(folder.path(), board, options, solve).unwrap();
         let certificate = solution.certificate.unwrap();
         let text = certificate.to_string();
-        let cases = text.find("case").map_or("", |at| &text[at..text.rfind("bound").unwrap()]);
-        (verify(board, &certificate).unwrap(), cases.to_owned())
+        let branches = text.find("case").map_or("", |at| &text[at..text.rfind("bound").unwrap()]);
+        (verify(board, &certificate).unwrap(), branches.to_owned())
     };
     let new_folder = || tempfile::tempdir().unwrap();
     let (board, room) = (1..60)
         .find_map(|seed| {
             let board = generate(Recipe::new(seed).size(24, 4).density(0.04)).unwrap().board;
-            let (_, cases) = solve(&board, &new_folder(), Room::ALL.case_bytes);
-            (cases.matches("case").count() > 2).then(|| (board, cases.len() - 1))
+            let (_, branches) = solve(&board, &new_folder(), Room::ALL.branch_bytes);
+            (branches.matches("case").count() > 2).then(|| (board, branches.len() - 1))
         })
-        .expect("some board needs three cases");
+        .expect("some board needs three branches");
     let (best, folder) = (optimum(&board), new_folder());
-    let (loose, cases) = solve(&board, &folder, room);
-    let (tight, second) = solve(&board, &folder, Room::ALL.case_bytes);
-    assert!((1..=room).contains(&cases.len()) && loose > best && tight == best, "{loose}, {tight}");
-    // Each of the first cases has been kept or split.
-    let mut lines = cases.lines().filter(|line| line.starts_with("case"));
+    let (loose, branches) = solve(&board, &folder, room);
+    let (tight, second) = solve(&board, &folder, Room::ALL.branch_bytes);
+    assert!(
+        (1..=room).contains(&branches.len()) && loose > best && tight == best,
+        "{loose}, {tight}"
+    );
+    // Each of the first branches has been kept or split.
+    let mut lines = branches.lines().filter(|line| line.starts_with("case"));
     assert!(lines.all(|line| second.contains(line)));
 }
 
 #[test]
-fn cases_on_several_threads_repeat_and_verify() {
+fn branches_on_several_threads_repeat_and_verify() {
     let board = Board::from_rows(&["...."; 14]).unwrap();
     let [first, second] = [(); 2].map(|()| certificate(&board, CRAMPED, 3, 400));
     assert!(first == second && first.to_string().matches("case").count() > 3);

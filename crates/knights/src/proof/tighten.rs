@@ -92,7 +92,7 @@ impl Proof {
 
         let mut numbers = Grid::from_values(needs.width(), vec![0; needs.values().len()]);
         let mut smoothers = Vec::from_iter((0..threads).map(|_| Smoother::default()));
-        let earlier = checkpoint.and_then(|own| own.certificate.as_ref());
+        let earlier = checkpoint.filter(|_| certify).and_then(|own| own.certificate.as_ref());
         let mut claims = Claims::new(board, self, jobs.iter().map(|job| &job.1), earlier);
         let mut narrowed = self.needs.clone();
         let (mut skipped, mut is_full) = (Vec::new(), false);
@@ -122,7 +122,9 @@ impl Proof {
                 let claims = &claims;
                 move |bound: usize, is_urgent: bool, evidence: &dyn Fn() -> Evidence| {
                     let gain = claims.bound_of(part).checked_sub(bound);
-                    let copy = || claims.with(part, gain.and_then(|_| evidence().finish().0));
+                    let copy = || {
+                        claims.certificate(gain.and_then(|_| Some((part, evidence().finish().0?))))
+                    };
                     checkpoint.keep_tighter(claims.bound - gain.unwrap_or(0), is_urgent, copy);
                 }
             });
@@ -180,7 +182,7 @@ impl Proof {
         let is_open = self.knights(Some(&best)) < self.bound() && narrowed != self.needs;
         let placement = (is_open && !budget.is_over())
             .then(|| self.solve_narrowed(narrowed, &best, budget, pulse));
-        let certificate = certify.then(|| claims.finish());
+        let certificate = certify.then(|| claims.certificate(None));
         if let Some((checkpoint, certificate)) = checkpoint.zip(certificate.as_ref()) {
             checkpoint.keep_last(certificate);
         }

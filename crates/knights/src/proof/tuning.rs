@@ -78,18 +78,18 @@ table! {
     /// Of one stage.
     MOST_SWEEPS: usize = 16, in 1..=100;
 
-    /// Branching begins where twice the links gain fewer knights than this, as twice the cases do.
+    /// Branching begins where twice the links gain fewer knights than this, as twice the branches do.
     BRANCH_GAIN: f32 = 0.33, in 0.0..=1.0;
-    /// Each case has messages of its own, so the tables must be small.
-    MOST_CASE_LINKS: f32 = 4e6, in 1e5..=2e7;
-    /// And the budget must do for this many cases.
-    FEWEST_CASES: f32 = 10.0, in 2.0..=100.0;
-    /// The work of a case, for each link. 900 is as quick, but needs more cases and so more room.
-    CASE_WORK: f32 = 1400.0, in 200.0..=5000.0;
+    /// Each branch has messages of its own, so the tables must be small.
+    MOST_BRANCH_LINKS: f32 = 4e6, in 1e5..=2e7;
+    /// And the budget must do for this many branches.
+    FEWEST_BRANCHES: f32 = 10.0, in 2.0..=100.0;
+    /// The work of a branch, for each link. 900 is as quick, but needs more branches and so more room.
+    BRANCH_WORK: f32 = 1400.0, in 200.0..=5000.0;
     /// Where its annealing begins.
-    CASE_HOT: f32 = 0.003, in 0.001..=0.02;
+    BRANCH_HOT: f32 = 0.003, in 0.001..=0.02;
     /// Where it ends.
-    CASE_COLD: f32 = 0.000_12, in 0.000_02..=0.002;
+    BRANCH_COLD: f32 = 0.000_12, in 0.000_02..=0.002;
 
     /// A descent's passes get this many times the work of preparing them.
     PASS_RATIO: f32 = 2.0, in 0.5..=8.0;

@@ -1,6 +1,6 @@
 //! Branch and bound (Land and Doig, 1960), for a dispute that larger tables no longer settle.
 //!
-//! The clusters stay as they are. The case with the highest bound is split on a cell, and each half
+//! The clusters stay as they are. The branch with the highest bound is split on a cell, and each half
 //! anneals messages of its own, from those of the whole.
 //!
 //! Invariant: the leaves are those of a binary tree, so every valid placement is in one of them.
@@ -9,40 +9,40 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
 use bivalent_rules::knights::certificate::{
-    CHOICE_STEPS, Case, Component as Claim, MAX_CELLS, Message,
+    Branch, CHOICE_STEPS, Component as Claim, MAX_CELLS, Message,
 };
 
 use super::cluster::{Choice, Cluster, ROW_WORK};
 use super::dual::Dual;
-use super::evidence::{self, Room};
+use super::evidence;
 use super::pursuit::Belief;
 use super::separator::Separator;
 use super::smoother::{Smoother, Smoothing};
-use super::{Relaxation, Simd, UNIT, in_knights, total, windows};
+use super::{Relaxation, Room, Simd, UNIT, in_knights, total, windows};
 use crate::budget::{Budget, GaveUp};
 use crate::proof::graph::Graph;
-use crate::proof::tuning::{CASE_COLD, CASE_HOT, CASE_WORK, LIKELY, RESUMING_WORK};
+use crate::proof::tuning::{BRANCH_COLD, BRANCH_HOT, BRANCH_WORK, LIKELY, RESUMING_WORK};
 
 /// What the clusters come from.
 pub(super) enum Start<'s> {
     /// A stage that has just ended.
     Stage(Vec<Separator>, Vec<Belief>),
-    /// A certificate's claim that has cases.
-    Cases(&'s Claim),
+    /// A certificate's claim that has branches.
+    Branches(&'s Claim),
 }
 
 #[derive(Clone)]
 struct Leaf {
     /// It has one message for each separator, or none at all.
-    case: Case,
+    branch: Branch,
     /// The sum of each cluster's best value, or more.
     total: i64,
     room: Room,
-    /// An open case has one once it has been annealed.
+    /// An open branch has one once it has been annealed.
     outlook: Option<Outlook>,
 }
 
-/// What the beliefs of a case say.
+/// What the beliefs of a branch say.
 #[derive(Clone)]
 struct Outlook {
     /// For each cell, whether they leave room for a knight.
@@ -51,7 +51,7 @@ struct Outlook {
     split: Option<usize>,
 }
 
-/// What all cases share.
+/// What all branches share.
 struct Root<'r> {
     graph: &'r Graph,
     /// Of the cells, by their names in a certificate.
@@ -62,22 +62,24 @@ struct Root<'r> {
 }
 
 impl Relaxation<'_> {
-    /// Splits cases until the placement is proved the best, or the budget or the room ends.
+    /// Splits branches until the placement is proved the best, or the budget or the room ends.
     pub(super) fn branch(
         &mut self,
         clusters: &[Cluster],
         start: Start<'_>,
         budget: &mut Budget<'_>,
     ) -> Result<(), GaveUp> {
+        // Branches add to all the messages before them, and full evidence lacks some.
+        self.evidence.take_if(|own| own.is_full);
         let room = self.evidence.as_ref().map_or(self.limits.certificate, |own| own.room_left());
         let (graph, simd) = (self.graph, self.simd);
         let (numbers, separators) = (graph.numbers(), Vec::new());
         let mut root = Root { graph, numbers, clusters, separators, simd };
         let mut leaves = match start {
-            Start::Cases(claim) => root.take_up(claim, budget)?,
+            Start::Branches(claim) => root.take_up(claim, budget)?,
             Start::Stage(separators, beliefs) => {
                 root.separators = separators;
-                let whole = root.leaf(Case::default(), total(clusters), clusters);
+                let whole = root.leaf(Branch::default(), total(clusters), clusters);
                 vec![Leaf { outlook: Some(root.outlook(&beliefs)), ..whole }]
             }
         };
@@ -85,7 +87,7 @@ impl Relaxation<'_> {
         if let Some((likely, highest)) = self.likely.as_mut().zip(leaves[0].outlook.as_ref()) {
             likely.copy_from_slice(&highest.likely);
         }
-        if let Some(evidence) = &mut self.evidence {
+        if let Some(evidence) = self.evidence.as_mut().filter(|_| room.holds(used(leaves.iter()))) {
             record(leaves, evidence);
         }
         ending
@@ -138,30 +140,30 @@ impl Root<'_> {
     fn take_up(&mut self, claim: &Claim, budget: &mut Budget<'_>) -> Result<Vec<Leaf>, GaveUp> {
         let (mut routes, mut blank) = (HashMap::new(), Vec::new());
         let route = |own: &Message| (own.from, own.to, own.cells.clone());
-        for message in claim.cases.iter().flat_map(|case| &case.messages) {
+        for message in claim.branches.iter().flat_map(|branch| &branch.messages) {
             routes.entry(route(message)).or_insert_with(|| {
                 blank.push(Message { amounts: Vec::new(), ..message.clone() });
                 blank.len() - 1
             });
         }
         self.separators = blank.iter().map(|own| Separator::of(own, &self.numbers)).collect();
-        Result::from_iter(claim.cases.iter().map(|Case { choices, messages }| {
-            let mut case = Case { choices: choices.clone(), messages: blank.clone() };
+        Result::from_iter(claim.branches.iter().map(|Branch { choices, messages }| {
+            let mut branch = Branch { choices: choices.clone(), messages: blank.clone() };
             for message in messages {
-                case.messages[routes[&route(message)]].amounts.clone_from(&message.amounts);
+                branch.messages[routes[&route(message)]].amounts.clone_from(&message.amounts);
             }
             let clusters = self.restricted(choices, budget)?;
             let bound = claim.bound.min(self.graph.len()) as i64;
-            Ok(self.leaf(case, UNIT * (bound + 1) - 1, &clusters))
+            Ok(self.leaf(branch, UNIT * (bound + 1) - 1, &clusters))
         }))
     }
 
-    /// The choices of the cases that take the place of a leaf, unless it is sure of every cell.
-    fn next_choices(&self, Leaf { case, outlook, .. }: &Leaf) -> Option<Vec<Vec<(u32, bool)>>> {
-        let Some(outlook) = outlook else { return Some(vec![case.choices.clone()]) };
+    /// The choices of the branches that take the place of a leaf, unless it is sure of every cell.
+    fn next_choices(&self, Leaf { branch, outlook, .. }: &Leaf) -> Option<Vec<Vec<(u32, bool)>>> {
+        let Some(outlook) = outlook else { return Some(vec![branch.choices.clone()]) };
         let cell = self.graph.index_on_board(outlook.split?);
-        let half = |is_on| [&case.choices[..], &[(cell, is_on)]].concat();
-        (case.choices.len() < MAX_CELLS).then(|| vec![half(false), half(true)])
+        let half = |is_on| [&branch.choices[..], &[(cell, is_on)]].concat();
+        (branch.choices.len() < MAX_CELLS).then(|| vec![half(false), half(true)])
     }
 
     fn restricted(
@@ -189,21 +191,22 @@ impl Root<'_> {
     ) -> Result<Leaf, GaveUp> {
         let mut clusters = self.restricted(&choices, budget)?;
         if clusters.iter().any(|cluster| cluster.rows.is_empty()) {
-            return Ok(self.leaf(Case { choices, messages: Vec::new() }, 0, &clusters));
+            return Ok(self.leaf(Branch { choices, messages: Vec::new() }, 0, &clusters));
         }
         let mut dual = Dual::new(&clusters, self.separators.clone(), self.simd, budget)?;
-        dual.load(parent.case.messages.iter().map(|own| &own.amounts[..]));
+        dual.load(parent.branch.messages.iter().map(|own| &own.amounts[..]));
         dual.pay(&mut clusters, budget)?;
         let inherited = dual.amounts.clone();
         dual.amounts.fill(0);
 
         let links: usize = windows::links(&clusters, &self.separators).iter().sum();
         let scale = self.graph.len() as f32 / clusters.len() as f32;
-        // A certificate's case has good messages already, and lacks only beliefs.
-        let is_new = choices.len() > parent.case.choices.len();
-        let (hot, work) = if is_new { (CASE_HOT, CASE_WORK) } else { (CASE_COLD, RESUMING_WORK) };
+        // A certificate's branch has good messages already, and lacks only beliefs.
+        let is_new = choices.len() > parent.branch.choices.len();
+        let (hot, work) =
+            if is_new { (BRANCH_HOT, BRANCH_WORK) } else { (BRANCH_COLD, RESUMING_WORK) };
         let smoothing = Smoothing {
-            temperatures: scale * hot..scale * CASE_COLD,
+            temperatures: scale * hot..scale * BRANCH_COLD,
             work: (work * links as f32) as u64,
         };
         let is_enough = |total| in_knights(total) <= floor;
@@ -215,9 +218,9 @@ impl Root<'_> {
         let messages = evidence::payments(self.graph, 0, &dual).into_iter();
         let messages =
             messages.map(|((from, to, cells), amounts)| Message { from, to, cells, amounts });
-        let case = Case { choices, messages: messages.collect() };
+        let branch = Branch { choices, messages: messages.collect() };
 
-        let mut leaf = self.leaf(case, smoother.total, &clusters);
+        let mut leaf = self.leaf(branch, smoother.total, &clusters);
         if !is_enough(leaf.total) {
             let belief = |(at, own)| Belief::new(own, &smoother.shortlists, at, budget);
             let beliefs: Vec<_> =
@@ -245,13 +248,13 @@ impl Root<'_> {
         Outlook { likely, split: unsure.max_by(|&a, &b| influence[a].total_cmp(&influence[b])) }
     }
 
-    fn leaf(&self, case: Case, total: i64, clusters: &[Cluster]) -> Leaf {
+    fn leaf(&self, branch: Branch, total: i64, clusters: &[Cluster]) -> Leaf {
         let sides = self.separators.iter().flat_map(|separator| separator.clusters);
         let lookups: u64 = sides.map(|side| clusters[side].entries as u64).sum();
         let states: u64 = self.clusters.iter().map(|own| own.entries as u64 + CHOICE_STEPS).sum();
-        let steps = lookups + states * case.choices.len() as u64;
-        let room = Room { bytes: 0, case_bytes: evidence::bytes_of_case(&case), steps };
-        Leaf { case, total, room, outlook: None }
+        let steps = lookups + states * branch.choices.len() as u64;
+        let room = Room::of_branch(&branch).plus(Room::of_steps(steps));
+        Leaf { branch, total, room, outlook: None }
     }
 }
 
@@ -265,8 +268,8 @@ fn record(leaves: Vec<Leaf>, evidence: &mut evidence::Evidence) {
         return;
     }
     let (used, bound) = (used(leaves.iter()), in_knights(leaves[0].total));
-    let mut cases = Vec::from_iter(leaves.into_iter().map(|leaf| leaf.case));
-    cases.iter_mut().for_each(|case| case.messages.retain(|own| !own.amounts.is_empty()));
-    cases.sort_by(|a, b| a.choices.cmp(&b.choices));
-    evidence.split(cases, used, bound);
+    let mut branches = Vec::from_iter(leaves.into_iter().map(|leaf| leaf.branch));
+    branches.iter_mut().for_each(|branch| branch.messages.retain(|own| !own.amounts.is_empty()));
+    branches.sort_by(|a, b| a.choices.cmp(&b.choices));
+    evidence.split(branches, used, bound);
 }

@@ -5,63 +5,18 @@
 
 use std::collections::BTreeMap;
 
-use bivalent_rules::knights::certificate::{Case, Component, MAX_BYTES, MAX_STEPS, Message, Share};
+use bivalent_rules::knights::certificate::{Branch, Component, Message, Share};
 
 use super::cluster::Cluster;
 use super::dual::Dual;
+use super::room::Room;
 use crate::proof::graph::Graph;
 
 /// For each state of each message.
 pub(super) const STATE_WORK: u64 = 200;
 
-/// What a certificate may still take.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Room {
-    /// Of clusters and their messages.
-    pub bytes: usize,
-    /// Cases come only with small tables, which leave them more of the memory.
-    pub case_bytes: usize,
-    /// The checker's.
-    pub steps: u64,
-}
-
-impl Room {
-    /// A twentieth is spare, so that the file can be read even when saved again with CRLF.
-    pub const ALL: Self =
-        Self { bytes: MAX_BYTES / 100 * 19, case_bytes: MAX_BYTES / 100 * 76, steps: MAX_STEPS };
-    pub const NONE: Self = Self { bytes: 0, case_bytes: 0, steps: 0 };
-
-    /// What a claim takes whose check has these steps.
-    pub fn of(Component { clusters, messages, cases, .. }: &Component, steps: u64) -> Self {
-        let bytes = bytes_of_clusters(clusters) + bytes_of_messages(messages);
-        Self { bytes, case_bytes: cases.iter().map(bytes_of_case).sum(), steps }
-    }
-
-    pub fn holds(self, other: Self) -> bool {
-        other.bytes <= self.bytes
-            && other.case_bytes <= self.case_bytes
-            && other.steps <= self.steps
-    }
-
-    pub fn plus(self, Self { bytes, case_bytes, steps }: Self) -> Self {
-        Self {
-            bytes: self.bytes + bytes,
-            case_bytes: self.case_bytes + case_bytes,
-            steps: self.steps.saturating_add(steps),
-        }
-    }
-
-    pub fn less(self, Self { bytes, case_bytes, steps }: Self) -> Self {
-        Self {
-            bytes: self.bytes.saturating_sub(bytes),
-            case_bytes: self.case_bytes.saturating_sub(case_bytes),
-            steps: self.steps.saturating_sub(steps),
-        }
-    }
-}
-
 /// The cluster that pays, the one that is paid, and the separator's cells.
-type Route = (u32, u32, Vec<u32>);
+pub(super) type Route = (u32, u32, Vec<u32>);
 
 /// The amounts of one message that are not zero, by rising state.
 pub(super) type Payment = (Route, Vec<(u64, i32)>);
@@ -86,8 +41,8 @@ pub(in crate::proof) struct Evidence {
     bound: usize,
     clusters: Vec<Vec<Share>>,
     messages: BTreeMap<Route, Vec<(u64, i32)>>,
-    message_bytes: usize,
-    cases: Vec<Case>,
+    message_room: Room,
+    branches: Vec<Branch>,
     /// For each cluster, the messages that it pays or is paid.
     degrees: Vec<u64>,
     /// Some messages did not fit, or would not, so no later ones can be added.
@@ -102,8 +57,8 @@ impl Evidence {
             bound: 0,
             clusters: Vec::new(),
             messages: BTreeMap::new(),
-            message_bytes: 0,
-            cases: Vec::new(),
+            message_room: Room::NONE,
+            branches: Vec::new(),
             degrees: Vec::new(),
             is_full: false,
         }
@@ -130,17 +85,19 @@ impl Evidence {
         clusters: &[Cluster],
         payments: Vec<Payment>,
     ) -> Option<()> {
-        let (mut sums, mut message_bytes) = (BTreeMap::new(), self.message_bytes);
+        let (mut sums, mut message_room) = (BTreeMap::new(), self.message_room);
         let mut degrees = self.degrees.clone();
         degrees.resize(clusters.len(), 0);
         for (route, new) in payments {
             let earlier = sums.get(&route).or(self.messages.get(&route));
             match earlier {
-                Some(earlier) => message_bytes -= bytes_of_message(&route, earlier),
+                Some(earlier) => {
+                    message_room = message_room.less(Room::of_payment(&route, earlier))
+                }
                 None => [route.0, route.1].into_iter().for_each(|end| degrees[end as usize] += 1),
             }
             let sum = added(earlier.into_iter().flatten().copied().chain(new))?;
-            message_bytes += bytes_of_message(&route, &sum);
+            message_room = message_room.plus(Room::of_payment(&route, &sum));
             sums.insert(route, sum);
         }
         let shares = |cluster: &Cluster| -> Vec<Share> {
@@ -152,12 +109,11 @@ impl Evidence {
             .iter()
             .zip(&degrees)
             .map(|(cluster, degree)| cluster.tried as u64 + cluster.entries as u64 * degree);
-        let bytes = bytes_of_clusters(&listed) + message_bytes;
-        let used = Room { bytes, case_bytes: 0, steps: steps.sum() };
+        let used = Room::of_clusters(&listed, steps.sum()).plus(message_room);
         self.room.holds(used).then(|| {
             self.messages.append(&mut sums);
             (self.used, self.clusters) = (used, listed);
-            (self.message_bytes, self.degrees) = (message_bytes, degrees);
+            (self.message_room, self.degrees) = (message_room, degrees);
         })
     }
 
@@ -165,9 +121,9 @@ impl Evidence {
         self.room.less(self.used)
     }
 
-    /// Adds cases that take this room, and bring the bound to `bound`. Nothing may follow them.
-    pub(super) fn split(&mut self, cases: Vec<Case>, used: Room, bound: usize) {
-        (self.cases, self.used, self.bound) = (cases, self.used.plus(used), bound);
+    /// Adds branches that take this room, and bring the bound to `bound`. Nothing may follow them.
+    pub(super) fn split(&mut self, branches: Vec<Branch>, used: Room, bound: usize) {
+        (self.branches, self.used, self.bound) = (branches, self.used.plus(used), bound);
     }
 
     /// What it shows, if anything was recorded.
@@ -183,11 +139,11 @@ impl Evidence {
 
     /// The certificate's component, if anything was recorded, and the room that it takes.
     pub fn finish(self) -> (Option<Component>, Room) {
-        let Self { used, bound, clusters, messages, cases, .. } = self;
+        let Self { used, bound, clusters, messages, branches, .. } = self;
         let messages = messages.into_iter().filter(|(_, amounts)| !amounts.is_empty());
         let messages =
             messages.map(|((from, to, cells), amounts)| Message { from, to, cells, amounts });
-        let component = Component { bound, clusters, messages: messages.collect(), cases };
+        let component = Component { bound, clusters, messages: messages.collect(), branches };
         (Some(component).filter(|component| !component.clusters.is_empty()), used)
     }
 }
@@ -201,33 +157,4 @@ fn added(amounts: impl Iterator<Item = (u64, i32)>) -> Option<Vec<(u64, i32)>> {
         Some((equal[0].0, sum))
     };
     amounts.chunk_by(|a, b| a.0 == b.0).map(sum).collect()
-}
-
-fn bytes_of_clusters(clusters: &[Vec<Share>]) -> usize {
-    let shares = clusters.iter().flatten().map(|share| width(share.cell) + width(share.worth));
-    "component 4000000\n".len() + "cluster\n".len() * clusters.len() + shares.sum::<usize>()
-}
-
-pub(super) fn bytes_of_case(Case { choices, messages }: &Case) -> usize {
-    let choices = choices.iter().map(|&(cell, _)| width(cell) + width(0));
-    "case\n".len() + choices.sum::<usize>() + bytes_of_messages(messages)
-}
-
-fn bytes_of_messages(messages: &[Message]) -> usize {
-    let bytes = |Message { from, to, cells, amounts }: &Message| {
-        bytes_of_message(&(*from, *to, cells.clone()), amounts)
-    };
-    messages.iter().map(bytes).sum()
-}
-
-fn bytes_of_message((from, to, cells): &Route, amounts: &[(u64, i32)]) -> usize {
-    let amounts = amounts.iter().map(|&(state, amount)| width(state as i64) + width(amount));
-    let numbers = [from, to].into_iter().chain(cells).map(|&number| width(number));
-    "message\n".len() + numbers.chain(amounts).sum::<usize>()
-}
-
-/// The characters of a number, with the space or colon before it.
-fn width(number: impl Into<i64>) -> usize {
-    let number = number.into();
-    2 + usize::from(number < 0) + number.unsigned_abs().checked_ilog10().unwrap_or(0) as usize
 }

@@ -24,6 +24,7 @@ mod packing;
 mod passing;
 mod pursuit;
 mod resume;
+mod room;
 mod schedule;
 mod separator;
 mod shortlist;
@@ -40,8 +41,8 @@ use bivalent_rules::knights::certificate::Component as Claim;
 use self::branching::Start;
 use self::cluster::{Cluster, best};
 pub(super) use self::evidence::Evidence;
-pub(crate) use self::evidence::Room;
 pub(super) use self::lanes::Simd;
+pub(crate) use self::room::Room;
 use self::schedule::{Pace, Schedule, Stage};
 pub(super) use self::smoother::Smoother;
 use self::windows::Plan;
@@ -102,9 +103,9 @@ impl Relaxation<'_> {
         let resumed = self.earlier.map(|claim| self.resume(claim, most_links, budget));
         let resumed = resumed.transpose()?.flatten();
         if let Some((clusters, claim)) = resumed.as_ref().zip(self.earlier)
-            && !claim.cases.is_empty()
+            && !claim.branches.is_empty()
         {
-            return self.branch(clusters, Start::Cases(claim), budget);
+            return self.branch(clusters, Start::Branches(claim), budget);
         }
         let mut schedule = Schedule::new(resumed.is_some());
         let mut clusters = match resumed {
@@ -128,7 +129,7 @@ impl Relaxation<'_> {
             let mut stage = schedule.stage(number, gap / graph.len() as f32, affordable);
             let is_root = schedule.should_branch(gap, all_links, affordable);
             if is_root {
-                stage = Stage::CASE;
+                stage = Stage::BRANCH;
             }
             if let Some((keep, evidence)) = self.keep.zip(self.evidence.as_deref()) {
                 // Once the evidence is full, the next stage may take hours.
@@ -213,7 +214,7 @@ fn total(clusters: &[Cluster]) -> i64 {
     clusters.iter().map(|cluster| i64::from(best(&cluster.values))).sum()
 }
 
-/// A total is below 0 only in a case that has no valid placement.
+/// A total is below 0 only in a branch that has no valid placement.
 fn in_knights(total: i64) -> usize {
     usize::try_from(total / UNIT).unwrap_or(0)
 }

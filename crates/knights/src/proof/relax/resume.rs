@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 
-use bivalent_rules::knights::certificate::{Case, Component as Claim, Message};
+use bivalent_rules::knights::certificate::{Branch, Component as Claim, Message};
 
 use super::cluster::{Cluster, ROW_WORK};
 use super::dual::Dual;
@@ -26,7 +26,7 @@ impl Relaxation<'_> {
         let is_usual =
             |own: &Message| own.from != own.to && own.cells.len() <= separator::MOST_CELLS;
         let numbers = graph.numbers();
-        let is_usual_case = |Case { choices, messages }: &Case| {
+        let is_usual_branch = |Branch { choices, messages }: &Branch| {
             let routes =
                 HashSet::<_>::from_iter(messages.iter().map(|own| (own.from, own.to, &own.cells)));
             routes.len() == messages.len()
@@ -35,7 +35,7 @@ impl Relaxation<'_> {
         };
         let mut worths = claim.clusters.iter().flatten().map(|share| i64::from(share.worth));
         if !(claim.messages.iter().all(is_usual)
-            && claim.cases.iter().all(is_usual_case)
+            && claim.branches.iter().all(is_usual_branch)
             && worths.all(|worth| (0..=UNIT).contains(&worth)))
         {
             return Ok(None);
@@ -58,8 +58,8 @@ impl Relaxation<'_> {
             clusters.push(cluster);
         }
 
-        self.record(&clusters);
-        let mut messages = &claim.messages[..];
+        // Only all the messages together are sure to allow the checker its steps.
+        let (mut messages, mut payments) = (&claim.messages[..], Vec::new());
         while !messages.is_empty() {
             let (mut separators, mut links) = (Vec::new(), 0);
             for message in messages {
@@ -77,15 +77,11 @@ impl Relaxation<'_> {
             let mut dual = Dual::new(&clusters, separators, self.simd, budget)?;
             dual.load(stored.iter().map(|own| &own.amounts[..]));
             dual.pay(&mut clusters, budget)?;
-            if let Some(evidence) = &mut self.evidence {
-                evidence.record(
-                    graph,
-                    &clusters,
-                    evidence::payments(graph, 0, &dual),
-                    in_knights(total(&clusters)),
-                );
-                budget.charge(evidence::STATE_WORK * dual.amounts.len() as u64)?;
-            }
+            payments.append(&mut evidence::payments(graph, 0, &dual));
+            budget.charge(evidence::STATE_WORK * dual.amounts.len() as u64)?;
+        }
+        if let Some(evidence) = &mut self.evidence {
+            evidence.record(graph, &clusters, payments, in_knights(total(&clusters)));
         }
         Ok(Some(clusters))
     }

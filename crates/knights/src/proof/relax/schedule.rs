@@ -7,9 +7,9 @@ use std::time::Duration;
 use crate::budget::Budget;
 use crate::proof::float::log2;
 use crate::proof::tuning::{
-    BRANCH_GAIN, CASE_COLD, CASE_HOT, CASE_WORK, FEWEST_CASES, FIRST_HOT, GROWTH, GROWTH_MARGIN,
-    LAST_COLD, LAST_WORK, LEAST_HOT, MOST_CASE_LINKS, MOST_PATIENCE, MOST_SWEEPS, REHEATING,
-    RESUMING_COLD, RESUMING_WORK, SEAMED_WORK, STAGE_WORK, SWEEP_WORK, WARMEST, WARMTH,
+    BRANCH_COLD, BRANCH_GAIN, BRANCH_HOT, BRANCH_WORK, FEWEST_BRANCHES, FIRST_HOT, GROWTH,
+    GROWTH_MARGIN, LAST_COLD, LAST_WORK, LEAST_HOT, MOST_BRANCH_LINKS, MOST_PATIENCE, MOST_SWEEPS,
+    REHEATING, RESUMING_COLD, RESUMING_WORK, SEAMED_WORK, STAGE_WORK, SWEEP_WORK, WARMEST, WARMTH,
 };
 
 pub(super) struct Stage {
@@ -22,9 +22,13 @@ pub(super) struct Stage {
 }
 
 impl Stage {
-    /// The last before branching is annealed as each case will be.
-    pub const CASE: Self =
-        Self { hot: CASE_HOT, cold: CASE_COLD, link_work: Some(CASE_WORK), ends_evidence: false };
+    /// The last before branching is annealed as each branch will be.
+    pub const BRANCH: Self = Self {
+        hot: BRANCH_HOT,
+        cold: BRANCH_COLD,
+        link_work: Some(BRANCH_WORK),
+        ends_evidence: false,
+    };
 }
 
 pub(super) struct Schedule {
@@ -49,15 +53,15 @@ impl Schedule {
         }
     }
 
-    /// Whether twice the cases would gain more than twice the links have lately. It is asked once
+    /// Whether twice the branches would gain more than twice the links have lately. It is asked once
     /// before each stage. `gap` is in knights.
     pub fn should_branch(&mut self, gap: f32, links: f32, affordable: f32) -> bool {
         self.history.push((gap, links));
         // Over two stages, since one is noisy. A stage's gap is known only before the next.
         let [.., (_, fewer), (wider, _), (_, more), _] = self.history[..] else { return false };
         wider - gap < BRANCH_GAIN * log2(more / fewer).max(1.0)
-            && links < MOST_CASE_LINKS
-            && affordable > FEWEST_CASES * CASE_WORK
+            && links < MOST_BRANCH_LINKS
+            && affordable > FEWEST_BRANCHES * BRANCH_WORK
     }
 
     /// `gap` is in knights for each cell, and `affordable` is the work left for each link.

@@ -40,9 +40,8 @@ pub(in crate::proof) struct Smoother {
     best: Vec<i32>,
     /// The amounts after the descent before.
     earlier: Vec<i32>,
-    renewed: Shortlists,
-    /// For each band but the first, its part of `renewed`.
-    parts: Vec<Shortlists>,
+    /// For each band, its part of the next descent's shortlists.
+    renewed: Vec<Shortlists>,
     /// For each band of each turn.
     descents: Vec<Descent>,
 }
@@ -57,7 +56,7 @@ impl Smoother {
         is_enough: impl Fn(i64) -> bool,
         budget: &mut Budget<'_>,
     ) -> Result<(), GaveUp> {
-        self.parts.resize_with(dual.turns[0].len() - 1, Shortlists::default);
+        self.renewed.resize_with(dual.turns[0].len(), Shortlists::default);
         self.descents.resize_with(dual.turns.iter().map(Vec::len).sum(), Descent::default);
         self.best.clone_from(&dual.amounts);
         self.earlier.clone_from(&dual.amounts);
@@ -127,8 +126,17 @@ impl Smoother {
             if is_enough(total) || left(budget) < 2 * evaluating + preparing {
                 return Ok(());
             }
-            std::mem::swap(&mut self.shortlists, &mut self.renewed);
+            self.renew();
         }
+    }
+
+    /// Joins the bands' parts in the place of the old shortlists. A third copy would not fit.
+    fn renew(&mut self) {
+        if let [whole] = &mut self.renewed[..] {
+            return std::mem::swap(&mut self.shortlists, whole);
+        }
+        self.shortlists.clear();
+        self.renewed.iter().for_each(|part| self.shortlists.append(part));
     }
 
     fn begin(
@@ -194,7 +202,7 @@ impl Smoother {
         temperature: f32,
         budget: &mut Budget<'_>,
     ) -> Result<i64, GaveUp> {
-        let lists = [&mut self.renewed].into_iter().chain(&mut self.parts);
+        let lists = &mut self.renewed;
         let totals =
             budget.spread(dual.turns[0].iter().zip(lists).collect(), |(band, list), budget| {
                 dual.simd.run(
@@ -216,7 +224,6 @@ impl Smoother {
                     },
                 )
             });
-        self.parts.iter().for_each(|part| self.renewed.append(part));
         totals.into_iter().sum()
     }
 }

@@ -2,27 +2,33 @@
 //!
 //! `docs/formats.md` gives the format, and `docs/proofs.md` says why a certificate that verifies is right.
 
+mod packed;
+mod store;
 mod text;
 mod verify;
 
+use store::Store;
+pub use store::Stored;
 pub use verify::{Refutation, steps_of_components, verify};
 
 /// The first word of a certificate's text.
 pub const MAGIC: &str = "bivalent-certificate";
 /// The most bytes of a certificate's text.
 pub const MAX_BYTES: usize = 500_000_000;
-/// The most cells of a cluster, a message or a case: a state is a `u64`.
+/// The most bytes of one line: enough for a message with an amount for each of [`MAX_STATES`].
+const MAX_LINE_BYTES: usize = 40_000_000;
+/// The most cells of a cluster, a message or a branch: a state is a `u64`.
 pub const MAX_CELLS: usize = 64;
 /// The most states of a cluster, and of its first few cells. It bounds a checker's memory.
 pub const MAX_STATES: usize = 1 << 20;
 /// The most states that a checker lists or looks up in all. It bounds its time.
 pub const MAX_STEPS: u64 = 10_000_000_000;
-/// What each choice of a case costs each cluster, beside a step for each state.
+/// What each choice of a branch costs each cluster, beside a step for each state.
 pub const CHOICE_STEPS: u64 = 100;
 /// The steps that even the shortest certificate may take: enough for a cluster of [`MAX_STATES`].
-const FREE_STEPS: u64 = 10_000_000;
-/// The steps that each share and each amount adds.
-const STEPS_PER_TERM: u64 = 2000;
+pub const FREE_STEPS: u64 = 10_000_000;
+/// The steps that each share and each amount adds, so that a short file cannot keep a checker busy.
+pub const STEPS_PER_TERM: u64 = 2000;
 
 /// Evidence that no valid placement on some board has more than a number of knights.
 ///
@@ -34,7 +40,7 @@ pub struct Certificate {
     width: usize,
     /// The worth of one knight, in the units of shares and amounts. Above 0.
     unit: i32,
-    components: Vec<Component>,
+    store: Store,
     bound: usize,
 }
 
@@ -48,17 +54,20 @@ pub struct Component {
     /// What the clusters pay each other.
     pub messages: Vec<Message>,
     /// The leaves of a tree of choices, from left to right. The claim must hold in each, if there are any.
-    pub cases: Vec<Case>,
+    pub branches: Vec<Branch>,
 }
 
 /// The placements that agree with some choices, and more evidence for those alone.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Case {
-    /// From the tree's root down: distinct cells, each with whether a knight stands there.
-    pub choices: Vec<(u32, bool)>,
+pub struct Branch {
+    /// From the tree's root down, on distinct cells.
+    pub choices: Vec<Choice>,
     /// What the clusters pay each other beside the component's messages.
     pub messages: Vec<Message>,
 }
+
+/// A cell, and whether a knight stands there.
+pub type Choice = (u32, bool);
 
 /// A cell of a cluster.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -85,14 +94,22 @@ pub struct Message {
 impl Certificate {
     /// For Bivalent's own crates.
     #[doc(hidden)]
-    pub fn new(board: &super::Board, unit: i32, components: Vec<Component>, bound: usize) -> Self {
-        Self { height: board.height(), width: board.width(), unit, components, bound }
+    pub fn new<'c>(
+        board: &super::Board,
+        unit: i32,
+        components: impl Iterator<Item = &'c Component>,
+        bound: usize,
+    ) -> Self {
+        let mut store = Store::default();
+        components.for_each(|own| store.add(own).expect("there is memory for a smaller copy"));
+        store.close();
+        Self { height: board.height(), width: board.width(), unit, store, bound }
     }
 
     /// The unit and the components, for Bivalent's own crates.
     #[doc(hidden)]
-    pub fn parts(&self) -> (i32, &[Component]) {
-        (self.unit, &self.components)
+    pub fn parts(&self) -> (i32, impl Iterator<Item = Stored<'_>>) {
+        (self.unit, self.store.components())
     }
 
     /// The bound that it claims.
@@ -100,14 +117,9 @@ impl Certificate {
         self.bound
     }
 
-    /// The most steps that its check may take, so that a short file cannot keep a checker busy.
+    /// The most steps that its check may take.
     fn allowed_steps(&self) -> u64 {
-        let terms =
-            self.components.iter().flat_map(|Component { clusters, messages, cases, .. }| {
-                let messages = messages.iter().chain(cases.iter().flat_map(|case| &case.messages));
-                clusters.iter().map(Vec::len).chain(messages.map(|own| own.amounts.len()))
-            });
-        MAX_STEPS.min(FREE_STEPS + STEPS_PER_TERM * terms.sum::<usize>() as u64)
+        MAX_STEPS.min(FREE_STEPS + STEPS_PER_TERM * self.store.terms)
     }
 }
 

@@ -1,61 +1,64 @@
-//! A certificate's file. The reader checks its form alone, and keeps no more than it has read.
+//! A certificate's file. The reader checks its form alone, and keeps less than twice what it has read.
 
+use std::collections::TryReserveError;
 use std::fmt;
 use std::io::{BufRead, BufReader, Read};
 use std::str::{FromStr, SplitAsciiWhitespace};
 
-use super::{Case, Certificate, Component, MAGIC, MAX_BYTES, MAX_CELLS, Message, Share};
+use super::store::Store;
+use super::{Certificate, Choice, MAGIC, MAX_BYTES, MAX_CELLS, MAX_LINE_BYTES, Message, Share};
 use crate::error::{NOT_UTF8, bare_return};
 use crate::mark::unmarked;
 use crate::{FormatError, ReadError};
 
-/// Version 1 has no cases. It is still written where that will do, for checkers that know no other.
+/// Version 1 has no branches.
 const VERSION: u32 = 2;
+/// The word that begins a branch.
+const BRANCH: &str = "case";
 
 impl fmt::Display for Certificate {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { height, width, unit, components, bound } = self;
-        let version = if components.iter().all(|own| own.cases.is_empty()) { 1 } else { VERSION };
-        writeln!(out, "{MAGIC} {version}\nboard {height} {width}\nunit {unit}")?;
-        for Component { bound, clusters, messages, cases } in components {
-            writeln!(out, "component {bound}")?;
-            for cluster in clusters {
+        let Self { height, width, unit, store, bound } = self;
+        writeln!(out, "{MAGIC} {VERSION}\nboard {height} {width}\nunit {unit}")?;
+        for component in store.components() {
+            writeln!(out, "component {}", component.bound)?;
+            for cluster in component.clusters() {
                 write!(out, "cluster")?;
                 cluster
                     .iter()
                     .try_for_each(|share| write!(out, " {}:{}", share.cell, share.worth))?;
                 writeln!(out)?;
             }
-            write_messages(messages, out)?;
-            for Case { choices, messages } in cases {
-                write!(out, "case")?;
+            component
+                .common_messages()
+                .try_for_each(|at| write_message(component.message(at), out))?;
+            for (choices, mut messages) in component.branches() {
+                write!(out, "{BRANCH}")?;
                 choices
                     .iter()
                     .try_for_each(|&(cell, on)| write!(out, " {cell}:{}", u8::from(on)))?;
                 writeln!(out)?;
-                write_messages(messages, out)?;
+                messages.try_for_each(|at| write_message(component.message(at), out))?;
             }
         }
         writeln!(out, "bound {bound}")
     }
 }
 
-fn write_messages(messages: &[Message], out: &mut fmt::Formatter<'_>) -> fmt::Result {
-    for Message { from, to, cells, amounts } in messages {
-        write!(out, "message {from} {to}")?;
-        cells.iter().try_for_each(|cell| write!(out, " {cell}"))?;
-        amounts.iter().try_for_each(|(state, amount)| write!(out, " {state}:{amount}"))?;
-        writeln!(out)?;
-    }
-    Ok(())
+fn write_message(message: Message, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+    let Message { from, to, cells, amounts } = message;
+    write!(out, "message {from} {to}")?;
+    cells.iter().try_for_each(|cell| write!(out, " {cell}"))?;
+    amounts.iter().try_for_each(|(state, amount)| write!(out, " {state}:{amount}"))?;
+    writeln!(out)
 }
 
 impl Certificate {
     /// Reads a certificate's text, and the input to its end.
     pub fn read(input: impl Read) -> Result<Self, ReadError> {
         let mut parser = Parser::new();
-        let (mut input, mut line) = (BufReader::new(input.take(MAX_BYTES as u64 + 1)), Vec::new());
-        while input.read_until(b'\n', &mut line)? > 0 {
+        let (mut input, mut line) = (BufReader::new(input), Vec::new());
+        while input.by_ref().take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut line)? > 0 {
             parser.push_line(&line)?;
             line.clear();
         }
@@ -77,6 +80,8 @@ struct Parser {
     certificate: Certificate,
     version: u32,
     line: usize,
+    /// Space that is longer than a line may be comes in several parts.
+    has_line_ended: bool,
     bytes: usize,
     /// The words that may begin the next line.
     expected: &'static [&'static str],
@@ -85,18 +90,29 @@ struct Parser {
 impl Parser {
     fn new() -> Self {
         let certificate =
-            Certificate { height: 0, width: 0, unit: 1, components: Vec::new(), bound: 0 };
-        Self { certificate, version: VERSION, line: 0, bytes: 0, expected: &[MAGIC] }
+            Certificate { height: 0, width: 0, unit: 1, store: Store::default(), bound: 0 };
+        Self {
+            certificate,
+            version: VERSION,
+            line: 0,
+            has_line_ended: true,
+            bytes: 0,
+            expected: &[MAGIC],
+        }
     }
 
     fn push_line(&mut self, line: &[u8]) -> Result<(), FormatError> {
-        (self.line, self.bytes) = (self.line + 1, self.bytes + line.len());
+        self.line += usize::from(self.has_line_ended);
+        (self.has_line_ended, self.bytes) = (line.ends_with(b"\n"), self.bytes + line.len());
         self.parse(line).map_err(|cause| FormatError::new(self.line, cause))
     }
 
-    fn finish(self) -> Result<Certificate, FormatError> {
+    fn finish(mut self) -> Result<Certificate, FormatError> {
         let cause = match self.expected {
-            [] => return Ok(self.certificate),
+            [] => {
+                self.certificate.store.close();
+                return Ok(self.certificate);
+            }
             [MAGIC] => "the certificate is empty",
             _ => "the certificate is cut short: its last line must be `bound`",
         };
@@ -104,16 +120,22 @@ impl Parser {
     }
 
     fn parse(&mut self, line: &[u8]) -> Result<(), String> {
-        const IN_CASE: &[&str] = &["message", "case", "component", "bound"];
+        const IN_BRANCH: &[&str] = &["message", BRANCH, "component", "bound"];
         let in_component: &[&str] = match self.version {
             1 => &["cluster", "message", "component", "bound"],
-            _ => &["cluster", "message", "case", "component", "bound"],
+            _ => &["cluster", "message", BRANCH, "component", "bound"],
         };
         if self.bytes > MAX_BYTES {
             return Err(format!("more than {MAX_BYTES} bytes, the limit"));
         }
+        if line.trim_ascii().is_empty() {
+            return Ok(());
+        }
         if let Some(flaw) = bare_return(line) {
             return Err(flaw.into());
+        }
+        if line.len() > MAX_LINE_BYTES {
+            return Err(format!("more than {MAX_LINE_BYTES} bytes, the limit for a line"));
         }
         let line = str::from_utf8(line).map_err(|_| NOT_UTF8)?;
         let words = &mut unmarked(line).split_ascii_whitespace();
@@ -125,38 +147,33 @@ impl Parser {
                 words => format!("expected `{}`, not {}", words.join("` or `"), quoted(first)),
             });
         };
-        let Certificate { height, width, unit, components, bound } = &mut self.certificate;
-        self.expected = match (keyword, components.last_mut()) {
-            (MAGIC, _) => {
+        let Certificate { height, width, unit, store, bound } = &mut self.certificate;
+        let no_room = |_: TryReserveError| "there is not enough memory for so large a certificate";
+        self.expected = match keyword {
+            MAGIC => {
                 self.version = next(words)?;
                 if !(1..=VERSION).contains(&self.version) {
                     return Err(format!("version {}, but only 1 and 2 are known", self.version));
                 }
                 &["board"]
             }
-            ("board", _) => {
+            "board" => {
                 (*height, *width) = (next(words)?, next(words)?);
                 &["unit"]
             }
-            ("unit", _) => {
+            "unit" => {
                 *unit = Some(next(words)?).filter(|&unit| unit > 0).ok_or("a unit is above 0")?;
                 &["component", "bound"]
             }
-            ("cluster", Some(component)) => {
-                component.clusters.push(cluster(words)?);
-                in_component
+            "cluster" => {
+                store.add_cluster(&cluster(words)?).map(|()| in_component).map_err(no_room)?
             }
-            ("message", Some(Component { messages, cases, .. })) => {
-                cases.last_mut().map_or(messages, |case| &mut case.messages).push(message(words)?);
-                self.expected
+            "message" => {
+                store.add_message(&message(words)?).map(|()| self.expected).map_err(no_room)?
             }
-            ("case", Some(component)) => {
-                component.cases.push(Case { choices: choices(words)?, messages: Vec::new() });
-                IN_CASE
-            }
-            ("component", _) => {
-                components.push(Component { bound: next(words)?, ..Component::default() });
-                &["cluster"]
+            BRANCH => store.add_branch(&choices(words)?).map(|()| IN_BRANCH).map_err(no_room)?,
+            "component" => {
+                store.add_component(next(words)?).map(|()| &["cluster"]).map_err(no_room)?
             }
             _ => {
                 *bound = next(words)?;
@@ -174,7 +191,7 @@ fn cluster(words: &mut SplitAsciiWhitespace<'_>) -> Result<Vec<Share>, String> {
     Ok(shares)
 }
 
-fn choices(words: &mut SplitAsciiWhitespace<'_>) -> Result<Vec<(u32, bool)>, String> {
+fn choices(words: &mut SplitAsciiWhitespace<'_>) -> Result<Vec<Choice>, String> {
     let choices = words.map(|word| match pair(word)? {
         (cell, knights @ (0 | 1)) => Ok((cell, knights == 1)),
         _ => Err(format!("a choice is 0 or 1, not {}", quoted(word))),
@@ -201,7 +218,6 @@ fn message(words: &mut SplitAsciiWhitespace<'_>) -> Result<Message, String> {
     if amounts.last().is_some_and(|&(state, _)| u128::from(state) >> cells.len() != 0) {
         return Err("a state has more bits than the message has cells".into());
     }
-    amounts.shrink_to_fit();
     Ok(Message { from, to, cells, amounts })
 }
 

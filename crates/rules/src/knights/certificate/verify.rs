@@ -3,12 +3,13 @@
 //!
 //! A valid placement puts each cluster in one of the states of its table. Add up what the
 //! clusters earn in those states: every message cancels, and every knight earns a unit or more. So
-//! the sum of what each cluster earns in its best state is a bound. Where a component has cases,
+//! the sum of what each cluster earns in its best state is a bound. Where a component has branches,
 //! every placement is in one of them, and the same holds there with fewer states.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
-use super::{CHOICE_STEPS, Case, Certificate, Component, MAX_STATES, Message, Share};
+use super::{CHOICE_STEPS, Certificate, Choice, MAX_STATES, Message, Share, Stored};
 use crate::Cell;
 use crate::knights::Board;
 use crate::knights::check::attacked_cells;
@@ -22,30 +23,36 @@ pub struct Refutation {
 
 /// Checks a certificate against a board, and returns its bound: no valid placement has more knights.
 pub fn verify(board: &Board, certificate: &Certificate) -> Result<usize, Refutation> {
-    steps_of_components(board, certificate).map(|_| certificate.bound)
+    steps_of_components(board, certificate, &mut || false).map(|_| certificate.bound)
 }
 
-/// Checks a certificate as [`verify`] does, and returns the steps that each component took.
+/// Checks a certificate as [`verify`] does, and returns the steps that each component took. It asks
+/// `is_stopped` very often, and fails once that is true.
 pub fn steps_of_components(
     board: &Board,
     certificate: &Certificate,
+    is_stopped: &mut dyn FnMut() -> bool,
 ) -> Result<Vec<u64>, Refutation> {
-    check_board(board, certificate).map_err(|step| Refutation { step })
+    check_board(board, certificate, is_stopped).map_err(|step| Refutation { step })
 }
 
-fn check_board(board: &Board, certificate: &Certificate) -> Result<Vec<u64>, String> {
-    let &Certificate { height, width, unit, ref components, bound } = certificate;
+fn check_board(
+    board: &Board,
+    certificate: &Certificate,
+    is_stopped: &mut dyn FnMut() -> bool,
+) -> Result<Vec<u64>, String> {
+    let &Certificate { height, width, unit, ref store, bound } = certificate;
     if (height, width) != (board.height(), board.width()) {
         let own = format!("{} x {}", board.height(), board.width());
         return Err(format!("the certificate is for a board of {height} x {width}, not of {own}"));
     }
     let (reduced, is_claimed) = (Reduced::new(board), vec![false; height * width]);
     let allowed_steps = certificate.allowed_steps();
-    let mut checker = Checker { reduced, unit, is_claimed, steps: 0, allowed_steps };
+    let mut checker = Checker { reduced, unit, is_claimed, steps: 0, allowed_steps, is_stopped };
     let (mut total, mut steps) = (0usize, Vec::new());
-    for (index, component) in components.iter().enumerate() {
+    for (index, component) in store.components().enumerate() {
         let before = checker.steps;
-        checker.component(component).map_err(|cause| format!("component {index}: {cause}"))?;
+        checker.component(&component).map_err(|cause| format!("component {index}: {cause}"))?;
         total = total.saturating_add(component.bound);
         steps.push(checker.steps - before);
     }
@@ -99,64 +106,52 @@ impl<'b> Reduced<'b> {
 /// A cluster's states, each with what it earns. Bit `k` is the knight on the cluster's cell `k`.
 type Table = Vec<(u64, i64)>;
 
-/// A message that a cluster pays or is paid, after the number of its case, if it has one.
-type Posting<'c> = (Option<usize>, &'c Message, i64);
-
 struct Checker<'b> {
     reduced: Reduced<'b>,
     unit: i32,
     is_claimed: Vec<bool>,
     steps: u64,
     allowed_steps: u64,
+    is_stopped: &'b mut dyn FnMut() -> bool,
 }
 
 impl Checker<'_> {
     /// Checks that the cells of the clusters hold no more knights than the component claims.
-    fn component(&mut self, component: &Component) -> Result<(), String> {
-        let Component { bound, clusters, messages, cases } = component;
-        self.claim_cells(clusters)?;
-        let whole = [Case::default()];
-        let cases = if cases.is_empty() { &whole[..] } else { cases };
-        check_tree(cases)?;
-        let mut chosen = cases.iter().flat_map(|case| &case.choices);
-        chosen.try_for_each(|&(cell, _)| self.check_open(cell as usize))?;
-
-        let mut accounts = vec![Vec::new(); clusters.len()];
-        let of_cases = cases.iter().enumerate().map(|(at, case)| (Some(at), &case.messages));
-        for (case, messages) in [(None, messages)].into_iter().chain(of_cases) {
-            for message in messages {
-                for (cluster, sign) in [(message.from, -1), (message.to, 1)] {
-                    let account = accounts.get_mut(cluster as usize);
-                    let account =
-                        account.ok_or_else(|| format!("there is no cluster {cluster}"))?;
-                    account.push((case, message, sign));
-                }
-            }
+    fn component(&mut self, component: &Stored<'_>) -> Result<(), String> {
+        self.claim_cells(component.clusters().flatten())?;
+        check_tree(leaves(component).map(|(choices, _)| choices))?;
+        let mut chosen = component.branches().flat_map(|(choices, _)| choices);
+        chosen.try_for_each(|(cell, _)| self.check_open(cell as usize))?;
+        let clusters = component.clusters();
+        if let Some(cluster) = component.last_party().filter(|&at| at as usize >= clusters.len()) {
+            return Err(format!("there is no cluster {cluster}"));
         }
+
         // A file has fewer than 2^28 numbers, each below 2^31 and added at most twice: no overflow.
-        let mut totals = vec![Some(0); cases.len()];
-        for (index, (cluster, account)) in clusters.iter().zip(accounts).enumerate() {
-            let added = self.add_best_earnings(cluster, &account, cases, &mut totals);
+        let mut totals = vec![Some(0); component.branches().len().max(1)];
+        for (index, cluster) in (0..).zip(clusters) {
+            let added = self.add_best_earnings(component, index, &cluster, &mut totals);
             added.map_err(|cause| format!("cluster {index}: {cause}"))?;
         }
-        for (index, total) in totals.into_iter().enumerate() {
-            let allowed = total.unwrap_or(0) / i64::from(self.unit);
-            if i128::from(allowed) > *bound as i128 {
-                let case = if cases.len() > 1 { format!("case {index}: ") } else { String::new() };
-                return Err(format!("{case}its clusters allow {allowed} knights, not {bound}"));
+        for (index, total) in totals.iter().enumerate() {
+            let (allowed, bound) = (total.unwrap_or(0) / i64::from(self.unit), component.bound);
+            if i128::from(allowed) > bound as i128 {
+                let branch =
+                    if totals.len() > 1 { format!("branch {index}: ") } else { String::new() };
+                return Err(format!("{branch}its clusters allow {allowed} knights, not {bound}"));
             }
         }
         Ok(())
     }
 
     /// Checks that each cell is open, is in no earlier component, and has its whole worth shared out.
-    fn claim_cells(&mut self, clusters: &[Vec<Share>]) -> Result<(), String> {
+    fn claim_cells(&mut self, shares: impl Iterator<Item = Share>) -> Result<(), String> {
         let mut worths = BTreeMap::new();
-        for share in clusters.iter().flatten() {
-            *worths.entry(share.cell as usize).or_insert(0) += i64::from(share.worth);
+        for Share { cell, worth } in shares {
+            self.check_open(cell as usize)?;
+            *worths.entry(cell as usize).or_insert(0) += i64::from(worth);
         }
         for (cell, worth) in worths {
-            self.check_open(cell)?;
             if std::mem::replace(&mut self.is_claimed[cell], true) {
                 return Err(format!("cell {cell} is in an earlier component"));
             }
@@ -174,31 +169,27 @@ impl Checker<'_> {
         }
     }
 
-    /// Adds to each case's total the most that a cluster earns there in any state. A case that leaves
+    /// Adds to each branch's total the most that a cluster earns there in any state. A branch that leaves
     /// it no state has no valid placement, and no total.
     fn add_best_earnings(
         &mut self,
+        component: &Stored<'_>,
+        index: u32,
         cluster: &[Share],
-        account: &[Posting<'_>],
-        cases: &[Case],
         totals: &mut [Option<i64>],
     ) -> Result<(), String> {
         let cells: Vec<usize> = cluster.iter().map(|share| share.cell as usize).collect();
-        let postings = |case| {
-            let start = account.partition_point(|posting| posting.0 < case);
-            &account[start..account.partition_point(|posting| posting.0 <= case)]
-        };
         let mut common = self.states(cluster, &cells)?;
-        self.pay(&mut common, &cells, postings(None))?;
-        for (index, (Case { choices, .. }, total)) in cases.iter().zip(totals).enumerate() {
+        self.pay(&mut common, &cells, component.account(index, component.common_messages()))?;
+        for ((choices, messages), total) in leaves(component).zip(totals) {
             self.count_steps((common.len() as u64 + CHOICE_STEPS) * choices.len() as u64)?;
             let mut table = common.clone();
-            for &(chosen, is_on) in choices {
+            for &(chosen, is_on) in &choices {
                 let own = bit(&cells, chosen as usize);
                 table.retain(|(state, _)| state & own == if is_on { own } else { 0 });
-                self.keep_rules_near(chosen as usize, &cells, choices, &mut table);
+                self.keep_rules_near(chosen as usize, &cells, &choices, &mut table);
             }
-            self.pay(&mut table, &cells, postings(Some(index)))?;
+            self.pay(&mut table, &cells, component.account(index, messages))?;
             let best = table.into_iter().map(|(_, earned)| earned).max();
             *total = total.zip(best).map(|(total, best)| total + best);
         }
@@ -209,10 +200,11 @@ impl Checker<'_> {
         &mut self,
         table: &mut Table,
         cells: &[usize],
-        postings: &[Posting<'_>],
+        account: impl ExactSizeIterator<Item = (Message, i64)>,
     ) -> Result<(), String> {
-        self.count_steps(table.len() as u64 * postings.len() as u64)?;
-        for &(_, message, sign) in postings {
+        self.count_steps(table.len() as u64 * account.len() as u64)?;
+        for (message, sign) in account {
+            self.go_on()?;
             let bits = Vec::from_iter(message.cells.iter().map(|&cell| bit(cells, cell as usize)));
             if let Some(at) = bits.iter().position(|&bit| bit == 0) {
                 return Err(format!("it lacks cell {} of a message", message.cells[at]));
@@ -252,7 +244,7 @@ impl Checker<'_> {
         &self,
         middle: usize,
         listed: &[usize],
-        choices: &[(u32, bool)],
+        choices: &[Choice],
         table: &mut Table,
     ) {
         let bit = |cell| bit(listed, cell);
@@ -278,24 +270,34 @@ impl Checker<'_> {
         if self.steps > limit {
             return Err(format!("the check takes more than {limit} steps, the limit for its size"));
         }
-        Ok(())
+        self.go_on()
+    }
+
+    fn go_on(&mut self) -> Result<(), String> {
+        if (self.is_stopped)() { Err("the check was stopped".into()) } else { Ok(()) }
     }
 }
 
-/// Checks that the cases are the leaves of a binary tree from left to right, and so leave out no
+/// The choices and the messages of each branch. A component without any is one branch, of no choices.
+fn leaves(component: &Stored<'_>) -> impl Iterator<Item = (Vec<Choice>, Range<u32>)> {
+    let whole = (component.branches().len() == 0).then(Default::default);
+    component.branches().chain(whole)
+}
+
+/// Checks that the branches are the leaves of a binary tree from left to right, and so leave out no
 /// placement.
-fn check_tree(cases: &[Case]) -> Result<(), String> {
+fn check_tree(branches: impl Iterator<Item = Vec<Choice>>) -> Result<(), String> {
     // The choices that lead to the next subtree, until none is left.
     let mut next = Some(Vec::new());
-    for (index, Case { choices, .. }) in cases.iter().enumerate() {
+    for (index, choices) in branches.enumerate() {
         let below = next.and_then(|path| choices.strip_prefix(&path[..]));
         if below.is_none_or(|below| below.iter().any(|&(_, is_on)| is_on)) {
-            return Err(format!("case {index} is not the next leaf of the tree"));
+            return Err(format!("branch {index} is not the next leaf of the tree"));
         }
         let turn = choices.iter().rposition(|&(_, is_on)| !is_on);
         next = turn.map(|at| [&choices[..at], &[(choices[at].0, true)]].concat());
     }
-    next.map_or(Ok(()), |_| Err("its cases leave out some placements".into()))
+    next.map_or(Ok(()), |_| Err("its branches leave out some placements".into()))
 }
 
 /// The bit of `cell` in a state of `cells`, or 0.
