@@ -221,18 +221,6 @@ fn a_run_file_of_version_3_resumes() {
 }
 
 #[test]
-fn a_newer_version_is_written_only_where_an_older_would_be_misread() {
-    let desk = Desk::new(ANSWER);
-    desk.write("board.in", "1\n.\n");
-    for (cases, version) in
-        [("--seeds 1", 1), ("--cases board.in", 2), ("--seeds 1 --cpu-time-limit 9", 3)]
-    {
-        desk.judge_anew(&format!("knights {cases} -- sh solver.sh")).success();
-        assert_has(&desk.read("run.jsonl"), &format!("\"version\":{version},"));
-    }
-}
-
-#[test]
 fn a_run_file_resumes_however_an_editor_saved_it() {
     let desk = Desk::new(COUNTING);
     desk.judge("knights --seeds 1-2").success();

@@ -25,6 +25,9 @@ mod sandbox;
 // A case's way: find, build, execute, check, store.
 mod steps;
 
+// What the user asks for.
+pub mod settings;
+
 // Each problem's choice for each step.
 pub mod problems;
 

@@ -54,7 +54,7 @@ pub fn run_name(path: &Path) -> String {
 /// is named, only a run of that counts as the newest.
 pub fn read_folder(
     folder: &Path,
-    problem: Option<&str>,
+    problem: Option<Problem>,
     note: &dyn Fn(String),
 ) -> anyhow::Result<Vec<FiledPart>> {
     let (paths, foreign) = run_files(folder)?;
@@ -74,14 +74,13 @@ pub fn read_folder(
         ));
     }
     ensure!(!parts.is_empty(), "{} holds no run file, whose name ends in .jsonl", folder.display());
-    let is_wanted =
-        |part: &&FiledPart| problem.is_none_or(|name| part.goal().0.to_string() == name);
+    let is_wanted = |part: &&FiledPart| problem.is_none_or(|problem| part.goal().0 == problem);
     let newest = parts.iter().filter(is_wanted).max_by_key(|part| part.date).map(FiledPart::goal);
     ensure!(
         newest.is_some(),
         "{} holds no run of {}",
         folder.display(),
-        problem.unwrap_or_default()
+        problem.map(|it| it.to_string()).unwrap_or_default()
     );
     let chosen = if problem.is_some() { "the project's" } else { "the newest run" };
     let (parts, others): (Vec<_>, Vec<_>) =

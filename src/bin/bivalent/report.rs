@@ -79,13 +79,13 @@ fn read(path: &Path) -> anyhow::Result<Vec<FiledPart>> {
 /// The runs that the judge made here: those of `bivalent run`, if this folder has a project.
 fn read_project() -> anyhow::Result<Vec<FiledPart>> {
     let project = Project::here()?;
-    if let Some([out]) = project.as_ref().and_then(|project| project.get("out")) {
-        return read(Path::new(out));
+    if let Some(out) = project.as_ref().map(Project::settings).transpose()?.and_then(|it| it.out) {
+        return read(&out);
     }
     let folder = Path::new(RUNS_FOLDER);
     let advice = if project.is_some() { "`bivalent run` makes it" } else { "name the run files" };
     ensure!(folder.is_dir(), "there is no folder {RUNS_FOLDER} here: {advice}");
-    read_folder(folder, project.as_ref().map(|project| project.problem.get_name()), &console::note)
+    read_folder(folder, project.map(|project| project.problem), &console::note)
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {

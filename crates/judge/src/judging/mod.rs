@@ -2,10 +2,10 @@
 
 mod agenda;
 mod grade;
-mod request;
+mod observer;
 mod shrink;
 mod whole_run;
 
-pub use request::{Observer, Request};
+pub use observer::Observer;
 pub use shrink::Shrunk;
 pub use whole_run::{Finished, RUNS_FOLDER, judge};

@@ -11,14 +11,15 @@ use bivalent_files::listed;
 
 use super::agenda::Agenda;
 use super::grade::Grader;
-use super::request::{Observer, Request};
+use super::observer::Observer;
 use super::shrink::{self, Shrunk};
 use crate::problems::Rules;
 use crate::process::{unenforced, with_backstop};
 use crate::provenance::{Date, Provenance, Source};
 use crate::repeat::KEEP_FOLDER;
-use crate::run::{Header, Judged, Setup, TOOL_SECONDS, Unjudged};
+use crate::run::{Header, Judged, Limits, Problem, Setup, Shard, TOOL_SECONDS, Unjudged};
 use crate::sandbox::Sandbox;
+use crate::settings::Settings;
 use crate::steps::build::{Named, Program, Roster};
 use crate::steps::find::{self, Case, Inputs, Job};
 use crate::steps::store::code::{self, Copies};
@@ -43,38 +44,42 @@ pub struct Finished {
 }
 
 /// Makes a run, or resumes it. The running executable must be able to serve as a warden.
-pub fn judge(request: &Request, observer: &dyn Observer) -> anyhow::Result<Finished> {
+pub fn judge(
+    problem: Problem,
+    settings: &Settings,
+    observer: &dyn Observer,
+) -> anyhow::Result<Finished> {
     let note = |text| observer.note(text);
-    let descriptor = request.problem.descriptor();
-    let rules = (descriptor.rules)(&request.scoring, request.tool_seconds.unwrap_or(TOOL_SECONDS))?;
-    let (programs, setup) = programs(request, &rules, &note)?;
-    let cases = all_cases(request, &*rules.inputs, &note)?;
+    let tool_seconds = settings.tool_time_limit.map_or(TOOL_SECONDS, |it| it.0);
+    let rules = (problem.descriptor().rules)(&settings.scoring(), tool_seconds)?;
+    let (programs, setup) = programs(problem, settings, &rules, &note)?;
+    let cases = all_cases(problem, settings, &*rules.inputs, &note)?;
     // The other shards' answers are secrets too.
     let secrets = cases.iter().flat_map(|case| case.path().into_iter().chain(case.answer_path()));
-    let sandbox =
-        request.launch.isolate.then(|| Sandbox::new(secrets).map(Arc::new)).transpose()?;
-    let cases = chosen_cases(cases, request)?;
-    if request.keep.is_some() || request.shrink {
-        keep::probe(request.keep_folder())?;
+    let sandbox = settings.isolate.then(|| Sandbox::new(secrets).map(Arc::new)).transpose()?;
+    let cases = chosen_cases(cases, settings)?;
+    if settings.keep.is_some() || settings.shrink {
+        keep::probe(settings.keep_folder())?;
     }
     let unenforced = unenforced(&setup.limits);
     if !unenforced.is_empty() {
         note(format!("Not enforced on this system: {}.", unenforced.join("; ")));
     }
-    let (path, previous) = match &request.out {
-        Some(path) => (path.clone(), None),
-        None => run_file::next_numbered(Path::new(RUNS_FOLDER), request.problem)?,
+    let (path, previous) = match settings.run_file()? {
+        Some(path) => (path.to_owned(), None),
+        None => run_file::next_numbered(Path::new(RUNS_FOLDER), problem)?,
     };
     let copies = Copies::plan(&programs, &path);
-    let header = header(request, setup, cases.len(), copies.sources.clone());
-    let has_old_cases = (descriptor.has_old_cases)(&header);
-    let (mut file, earlier) = RunFile::open(&path, &header, &programs, has_old_cases)?;
+    let header = header(settings, setup, cases.len(), copies.sources.clone());
+    let (mut file, earlier) = RunFile::open(&path, &header, &programs)?;
     let grader = Grader { rules: &rules, setup: &header.setup, sandbox: sandbox.as_ref() };
     let work = || {
-        let mut jobs = start_jobs(request.jobs.min(cases.len() * programs.len()), observer)?;
-        let cases = prepare(cases, request, &*rules.inputs, jobs[0].warden.folder())?;
-        let agenda = Agenda::new(&programs, &cases, earlier, request.fail_fast)?;
-        announce(&agenda, request, &path, observer)?;
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        let count = settings.jobs.map_or(1, |jobs| jobs.0.unwrap_or(cores));
+        let mut jobs = start_jobs(count.min(cases.len() * programs.len()), observer)?;
+        let cases = prepare(cases, problem, settings, &*rules.inputs, jobs[0].warden.folder())?;
+        let agenda = Agenda::new(&programs, &cases, earlier, settings.fail_fast)?;
+        announce(&agenda, settings, &path, &header, observer)?;
         file.amend_header()?;
         // The run file may be all that can be written in its folder.
         if let Err(error) = copies.make() {
@@ -82,7 +87,7 @@ pub fn judge(request: &Request, observer: &dyn Observer) -> anyhow::Result<Finis
         }
         let judge = |job: &mut Job, program: &Program, case: &Case| {
             let result = grader.judge(job, program, case)?;
-            if let Some(folder) = &request.keep {
+            if let Some(folder) = &settings.keep {
                 keep::save(folder, program, &case.name, job)?;
             }
             Ok(result)
@@ -98,10 +103,10 @@ pub fn judge(request: &Request, observer: &dyn Observer) -> anyhow::Result<Finis
         // A solver may have changed a case that was done already.
         cases.iter().try_for_each(Case::ensure_unchanged)?;
         let mut shrunk = Vec::new();
-        for program in programs.iter().filter(|_| request.shrink) {
+        for program in programs.iter().filter(|_| settings.shrink) {
             if let Some(case) = smallest_to_shrink(program, &cases, &results) {
                 note(format!("Shrinking file {}.", case.name));
-                let folder = request.keep_folder();
+                let folder = settings.keep_folder();
                 shrunk.extend(shrink::shrink(&grader, &mut jobs[0], program, case, folder)?);
             }
         }
@@ -118,68 +123,79 @@ pub fn judge(request: &Request, observer: &dyn Observer) -> anyhow::Result<Finis
     Ok(Finished { part: Part { header, results }, unjudged, path, is_discarded, previous, shrunk })
 }
 
-impl Request {
+impl Settings {
     fn keep_folder(&self) -> &Path {
         self.keep.as_deref().unwrap_or(Path::new(KEEP_FOLDER))
     }
 }
 
-/// The programs that a request names, and the setup that they make with the problem's tools.
+/// The programs that a settings names, and the setup that they make with the problem's tools.
 fn programs(
-    request: &Request,
+    problem: Problem,
+    settings: &Settings,
     rules: &Rules,
     note: &dyn Fn(String),
 ) -> anyhow::Result<(Vec<Program>, Setup)> {
-    let Request { problem, limits, scoring, launch, mut command, each, .. } = request.clone();
+    let (mut command, each) = (settings.command.clone(), &settings.each);
+    let (scoring, launch) = (settings.scoring(), settings.launch()?);
+    let usual = problem.descriptor().limits(settings.cpu_time_limit.map(|it| it.0));
+    let limits = Limits {
+        seconds: settings.time_limit.map(|it| it.0).or(usual.seconds),
+        memory_mb: settings.memory_limit.map(|it| it.0).or(usual.memory_mb),
+        stack_mb: settings.stack_limit.map(|it| it.0).or(usual.stack_mb),
+        ..usual
+    };
     let is_own = command.is_empty() && each.is_empty();
     if is_own {
         let own = problem.descriptor().own_command(&limits);
         command = own.context("name a solver: -- COMMAND, or --each SOURCE...")?;
     }
-    let named = Named { command: &command, each: &each, is_own, launch: &launch };
+    let named = Named { command: &command, each, is_own, launch: &launch };
     let Roster { programs, files } = Roster::new(named, &rules.tools, note)?;
     let each_is_value = each.iter().any(|name| !Path::new(name).exists());
     let each = programs.iter().filter_map(|program| program.name.clone()).collect();
     Ok((programs, Setup { problem, command, each, each_is_value, files, limits, scoring, launch }))
 }
 
-fn header(request: &Request, setup: Setup, cases: usize, sources: Vec<Source>) -> Header {
+fn header(settings: &Settings, setup: Setup, cases: usize, sources: Vec<Source>) -> Header {
     let (commit, dirty) = code::commit().unzip();
-    let (date, note) = (Some(Date(SystemTime::now())), request.note.clone());
+    let (date, note) = (Some(Date(SystemTime::now())), settings.note.clone());
     Header {
         setup,
-        shard: request.shard,
+        shard: settings.shard.unwrap_or(Shard::WHOLE),
         cases,
         bivalent: env!("CARGO_PKG_VERSION").to_owned(),
-        case_paths: request.case_paths.iter().map(|path| path.display().to_string()).collect(),
-        fail_fast: request.fail_fast,
-        tool_seconds: request.tool_seconds,
+        case_paths: settings.cases.iter().map(|path| path.display().to_string()).collect(),
+        fail_fast: settings.fail_fast,
+        tool_seconds: settings.tool_time_limit.map(|it| it.0),
         provenance: Provenance { date, note, commit, dirty: dirty == Some(true), sources },
     }
 }
 
-/// The cases that a request names, of which nothing is read yet but the start.
+/// The cases that a settings names, of which nothing is read yet but the start.
 fn all_cases(
-    Request { seeds, case_paths, command, .. }: &Request,
+    problem: Problem,
+    Settings { seeds, cases, command, .. }: &Settings,
     inputs: &dyn Inputs,
     note: &dyn Fn(String),
 ) -> anyhow::Result<Vec<Case>> {
-    match (&seeds[..], &case_paths[..]) {
-        ([], []) => Ok(inputs.suite()),
-        ([], paths) => find::find(paths, inputs, note),
-        (seeds, _) => {
+    match &cases[..] {
+        [] if !problem.heeds("seeds") => Ok(inputs.suite()),
+        [_, ..] => find::find(cases, inputs, note),
+        [] => {
             ensure!(
                 inputs.takes_seeds() || mentions(command, "{seed}"),
                 "name the cases: --cases PATH, --generator COMMAND, or {{seed}} in the solver's command"
             );
-            Ok(seeds.iter().map(|&seed| Case::of_seed(seed)).collect())
+            let seeds = seeds.clone().map_or(Vec::from_iter(1..=100), |it| it.0);
+            Ok(seeds.into_iter().map(Case::of_seed).collect())
         }
     }
 }
 
 /// Those that `--only` and `--shard` leave.
-fn chosen_cases(mut cases: Vec<Case>, request: &Request) -> anyhow::Result<Vec<Case>> {
-    let Request { only, shard, .. } = request;
+fn chosen_cases(mut cases: Vec<Case>, settings: &Settings) -> anyhow::Result<Vec<Case>> {
+    let Settings { only, shard, .. } = settings;
     if !only.is_empty() {
         let names = || cases.iter().map(|case| case.name.to_string());
         let (known, wanted): (HashSet<_>, HashSet<_>) = (names().collect(), only.iter().collect());
@@ -192,12 +208,13 @@ fn chosen_cases(mut cases: Vec<Case>, request: &Request) -> anyhow::Result<Vec<C
         }
         cases.retain(|case| wanted.contains(&case.name.to_string()));
     }
-    Ok(shard.take(cases).collect())
+    Ok(shard.unwrap_or(Shard::WHOLE).take(cases).collect())
 }
 
 fn prepare(
     mut cases: Vec<Case>,
-    request: &Request,
+    problem: Problem,
+    settings: &Settings,
     inputs: &dyn Inputs,
     scratch: &Path,
 ) -> anyhow::Result<Vec<Case>> {
@@ -207,7 +224,7 @@ fn prepare(
         case.watch()?;
     }
     // A small failure is the quickest to find and the easiest to study.
-    if !request.each.is_empty() || request.problem.descriptor().runs_smallest_first {
+    if !settings.each.is_empty() || problem.descriptor().runs_smallest_first {
         cases.sort_by_key(|case| case.shape.size);
     }
     Ok(cases)
@@ -223,15 +240,16 @@ fn start_jobs(count: usize, observer: &dyn Observer) -> anyhow::Result<Vec<Job>>
 /// Says what is about to be done, or refuses to overwrite the user's files.
 fn announce(
     agenda: &Agenda,
-    request: &Request,
+    settings: &Settings,
     path: &Path,
+    header: &Header,
     observer: &dyn Observer,
 ) -> anyhow::Result<()> {
     let (done, total) = (agenda.done.len(), agenda.done.len() + agenda.pending().len());
     if done > 0 {
         observer.note(format!("Resuming {}: {done} of {total} results are there.", path.display()));
     }
-    if let Some(folder) = &request.keep {
+    if let Some(folder) = &settings.keep {
         let mut count = 0;
         for (program, case) in agenda.pending() {
             count += usize::from(keep::would_replace(folder, program, case)?);
@@ -244,7 +262,7 @@ fn announce(
             ));
         }
     }
-    observer.begin(path, &agenda.done, total)
+    observer.begin(path, header, &agenda.done, total)
 }
 
 fn smallest_to_shrink<'a>(

@@ -13,13 +13,25 @@ use crate::steps::execute::{Interactive, Plain, Protocol};
 use crate::steps::find::{Answer, Case, Inputs, Job, Origin, Tool, plain_text};
 
 pub static DESCRIPTOR: Descriptor = Descriptor {
+    own_keys: &[
+        "seeds",
+        "generator",
+        "reference",
+        "checker",
+        "interactor",
+        "score-pattern",
+        "tolerance",
+        "minimize",
+        "maximize",
+        "allow-zero",
+        "tool-time-limit",
+    ],
     seconds: 10.0,
     memory_mb: Some(1024),
     own_solver: None,
     rules,
     failed_score: -1.0,
     runs_smallest_first: false,
-    has_old_cases: |_| false,
     remarks_are_doubts: true,
 };
 

@@ -1,6 +1,6 @@
 //! What there is to know of a problem.
 
-use crate::run::{Header, Limits, OWN_NAME, STACK_MB, Scoring};
+use crate::run::{Limits, OWN_NAME, STACK_MB, Scoring};
 use crate::steps::check::Check;
 use crate::steps::execute::Protocol;
 use crate::steps::find::{Inputs, Tool};
@@ -15,6 +15,8 @@ type OwnSolver = fn(Option<f64>) -> Vec<String>;
 
 /// A problem, as the judge sees it.
 pub struct Descriptor {
+    /// The keys of the settings that it heeds, and some other problem does not.
+    pub(super) own_keys: &'static [&'static str],
     pub(super) seconds: f64,
     pub(super) memory_mb: Option<u64>,
     pub(super) own_solver: Option<OwnSolver>,
@@ -24,8 +26,6 @@ pub struct Descriptor {
     pub(crate) failed_score: f64,
     /// Its cases differ so much in size that even a single solver gets the smallest first.
     pub(crate) runs_smallest_first: bool,
-    /// Whether version 1 of the run file knew the cases of this run.
-    pub(crate) has_old_cases: fn(&Header) -> bool,
     /// A remark means that an accepted answer may be wrong.
     pub remarks_are_doubts: bool,
 }

@@ -18,13 +18,13 @@ use crate::steps::find::{Case, Inputs, Job, Origin};
 use crate::support::quoted;
 
 pub static DESCRIPTOR: Descriptor = Descriptor {
+    own_keys: &["seeds"],
     seconds: 10.0,
     memory_mb: Some(1024),
     own_solver: Some(own_solver),
     rules: |_, _| Ok(Rules::built_in(Knights)),
     failed_score: -1.0,
     runs_smallest_first: false,
-    has_old_cases: |header| header.case_paths.is_empty(),
     remarks_are_doubts: false,
 };
 

@@ -12,6 +12,12 @@ pub(crate) use descriptor::Rules;
 use crate::run::Problem;
 
 impl Problem {
+    /// Whether the setting with this key applies to it.
+    pub fn heeds(self, key: &str) -> bool {
+        let owns = |problem: Self| problem.descriptor().own_keys.contains(&key);
+        owns(self) || ![Self::Knights, Self::Trees, Self::Custom].into_iter().any(owns)
+    }
+
     /// All that the judge knows of it.
     pub fn descriptor(self) -> &'static Descriptor {
         match self {

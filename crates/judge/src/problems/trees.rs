@@ -17,13 +17,13 @@ use crate::steps::execute::{Attempt, Protocol, on_input};
 use crate::steps::find::{Case, Inputs, Job, Origin};
 
 pub static DESCRIPTOR: Descriptor = Descriptor {
+    own_keys: &["b1", "shrink"],
     seconds: 360.0,
     memory_mb: None,
     own_solver: Some(|_| vec!["trees".to_owned(), "solve".to_owned()]),
     rules: |scoring, _| Ok(Rules::built_in(Trees { is_b1: scoring.b1 })),
     failed_score: 0.0,
     runs_smallest_first: true,
-    has_old_cases: |header| !header.setup.scoring.b1,
     remarks_are_doubts: false,
 };
 

@@ -5,56 +5,34 @@ use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
 use anyhow::{Context, bail};
-use clap::ArgMatches;
 
-use super::flags;
-use super::project::{FILE, Project};
-use crate::console;
+use super::project::{FILE, Project, ensure_utf_8};
+use crate::{console, judge};
 
-const EXAMPLE: &str = "\
+#[derive(clap::Args)]
+#[command(mut_subcommands = reworded, arg_required_else_help = true, after_help = "\
 Example:
-  bivalent init custom --cases in --checker './vis {input} {output}' --minimize --each main.cpp";
-
-/// What `bivalent judge` takes, as it was typed.
-pub struct Arguments(ArgMatches);
-
-impl clap::Args for Arguments {
-    fn augment_args(command: clap::Command) -> clap::Command {
-        let reword = |problem: clap::Command| {
-            let name = problem.get_name();
-            let about = format!("Take the flags of `bivalent judge {name}`");
-            let example = format!("Example:\n  bivalent init {name} --cases tests -- ./a.out");
-            problem.about(about).long_about(None).after_help(example)
-        };
-        let command = command.subcommands(flags::problems().into_iter().map(reword));
-        command.subcommand_required(true).arg_required_else_help(true).after_help(EXAMPLE)
-    }
-
-    fn augment_args_for_update(command: clap::Command) -> clap::Command {
-        Self::augment_args(command)
-    }
+  bivalent init custom --cases in --checker './vis {input} {output}' --minimize --each main.cpp")]
+pub struct Arguments {
+    #[command(subcommand)]
+    judge: judge::Command,
 }
 
-impl clap::FromArgMatches for Arguments {
-    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        Ok(Self(matches.clone()))
-    }
-
-    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        Self::from_arg_matches(matches).map(|new| *self = new)
-    }
+fn reworded(problem: clap::Command) -> clap::Command {
+    let name = problem.get_name();
+    let about = format!("Take the flags of `bivalent judge {name}`");
+    let example = format!("Example:\n  bivalent init {name} --cases tests -- ./a.out");
+    problem.about(about).long_about(None).after_help(example)
 }
 
-pub fn run(Arguments(matches): Arguments) -> anyhow::Result<ExitCode> {
-    let (name, matches) = matches.subcommand().expect("clap requires a problem");
-    let problem = flags::problems().into_iter().find(|problem| problem.get_name() == name);
-    let problem = problem.expect("clap knows no other");
-    let mut settings = flags::given(problem.get_arguments(), matches)?;
-    if let Some(at) = settings.iter().position(|setting| setting.key == "note") {
-        settings.remove(at);
+pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
+    ensure_utf_8()?;
+    let (problem, mut flags) = arguments.judge.parts()?;
+    if flags.settings.note.is_some() {
+        flags.typed.retain(|typed| typed.key() != "note");
         console::note("Leaving out the note, which belongs to one run: give it to `bivalent run`.");
     }
-    let text = Project { problem, settings }.to_toml();
+    let text = Project { problem, keys: flags.typed }.to_toml();
     match File::create_new(FILE) {
         Err(error) if error.kind() == ErrorKind::AlreadyExists => {
             bail!("{FILE} is here already. Edit it, or delete it first")

@@ -7,11 +7,13 @@ use std::path::Path;
 
 use anyhow::{Context, anyhow, bail, ensure};
 use bivalent_files::open_text;
-use clap::error::ErrorKind;
+use bivalent_judge::run::Problem;
+use bivalent_judge::settings::Settings;
 use clap::{Arg, ArgAction};
+use serde_json::json;
 use toml_edit::{Document, Item, Value};
 
-use super::flags::{self, Setting};
+use crate::judge::flags::{self, Typed, definitions};
 
 pub const FILE: &str = "bivalent.toml";
 const VERSION: i64 = 1;
@@ -24,9 +26,8 @@ const LINE_WIDTH: usize = 100;
 
 /// A problem, and the flags to judge it with.
 pub struct Project {
-    /// The judge's command for it.
-    pub problem: clap::Command,
-    pub settings: Vec<Setting>,
+    pub problem: Problem,
+    pub keys: Vec<Typed>,
 }
 
 /// A key of the file, in lower case and with hyphens.
@@ -45,9 +46,9 @@ impl Project {
         Self::read(open_text(FILE.as_ref())?).context(FILE).map(Some)
     }
 
-    /// The values of a flag, if it is set.
-    pub fn get(&self, key: &str) -> Option<&[String]> {
-        self.settings.iter().find(|setting| setting.key == key).map(|setting| &*setting.values)
+    /// What its keys ask of the judge.
+    pub fn settings(&self) -> anyhow::Result<Settings> {
+        settings_of(&self.keys)
     }
 
     fn read(input: impl Read) -> anyhow::Result<Self> {
@@ -83,45 +84,41 @@ impl Project {
             (None, line) => bail!("line {line}: the version is a whole number, without quotes"),
         }
         let problem = problem(required(&entries, "problem", "\"custom\"")?)?;
-        let mut project = Self { problem, settings: Vec::new() };
+        let mut project = Self { problem, keys: Vec::new() };
         for entry in entries.iter().filter(|entry| !OWN_KEYS.contains(&&*entry.key)) {
             project.add(entry, text).with_context(|| format!("line {}", entry.line))?;
         }
         Ok(project)
     }
 
-    /// Takes a key, and has the judge check it along with those above it.
     fn add(&mut self, Entry { key, item, .. }: &Entry, text: &str) -> anyhow::Result<()> {
-        let flag = flags::find(&self.problem, key).ok_or_else(|| self.unknown(key))?;
-        let Some(values) = values(flag, item, text)? else { return Ok(()) };
-        self.settings.push(Setting { key: key.clone(), values });
-        match flags::parse(&self.problem, &self.settings) {
-            // What it needs may come further down, or from the command line.
-            Err(error) if error.kind() != ErrorKind::MissingRequiredArgument => {
-                bail!(flags::cause(&error))
-            }
-            _ => Ok(()),
+        let flag = flag_of(key).ok_or_else(|| self.unknown(key))?;
+        ensure!(self.problem.heeds(key), "`{key}` does not apply to the problem {}", self.problem);
+        let Some(values) = values(&flag, item, text)? else { return Ok(()) };
+        let new = Typed { flag, values };
+        settings_of([&new]).with_context(|| format!("`{key}`"))?;
+        if let Some(other) = self.keys.iter().find(|other| conflict(&new, other)) {
+            bail!("`{key}` cannot be used with `{}`", other.key());
         }
+        self.keys.push(new);
+        Ok(())
     }
 
     fn unknown(&self, key: &str) -> anyhow::Error {
-        let name = self.problem.get_name();
-        if flags::problems().iter().any(|other| flags::find(other, key).is_some()) {
-            return anyhow!("`{key}` does not apply to the problem {name}");
-        }
-        let keys = self.problem.get_arguments().map(flags::key).chain(OWN_KEYS);
-        anyhow!("there is no key `{key}`. The nearest is `{}`", nearest(key, keys))
+        let all = definitions();
+        let keys = all.get_arguments().map(flags::key).filter(|key| self.problem.heeds(key));
+        anyhow!("there is no key `{key}`. The nearest is `{}`", nearest(key, keys.chain(OWN_KEYS)))
     }
 
     /// The file's text, with each flag's help above it.
     pub fn to_toml(&self) -> String {
-        let name = self.problem.get_name();
+        let name = self.problem;
         let mut text = format!(
             "# What `bivalent run` judges. Each flag in `bivalent judge {name} --help` can be a key.\n\
              version = {VERSION}\nproblem = \"{name}\"\n"
         );
-        for Setting { key, values } in &self.settings {
-            let flag = flags::find(&self.problem, key).expect("the problem's flags were parsed");
+        for Typed { flag, values } in &self.keys {
+            let key = flags::key(flag);
             let help = flag.get_help().map(ToString::to_string).unwrap_or_default();
             let help: String = help.lines().map(|line| format!("# {line}\n")).collect();
             let literals = Vec::from_iter(values.iter().map(|value| literal(value)));
@@ -156,14 +153,37 @@ fn required<'e, 'a>(
     }
 }
 
-fn problem(Entry { item, line, .. }: &Entry) -> anyhow::Result<clap::Command> {
-    let (problems, name) = (flags::problems(), item.as_str().unwrap_or_default().trim());
-    let problem = problems.iter().find(|problem| problem.get_name().eq_ignore_ascii_case(name));
-    let names =
-        Vec::from_iter(problems.iter().map(|problem| format!("\"{}\"", problem.get_name())));
-    problem.cloned().with_context(|| {
-        format!("line {line}: the problem {name:?} is none of {}", names.join(", "))
-    })
+fn problem(Entry { item, line, .. }: &Entry) -> anyhow::Result<Problem> {
+    let name = item.as_str().unwrap_or_default().trim().to_lowercase();
+    serde_json::from_value(json!(name)).with_context(|| format!("line {line}: `problem`"))
+}
+
+fn settings_of<'a>(keys: impl IntoIterator<Item = &'a Typed>) -> anyhow::Result<Settings> {
+    let value = |Typed { flag, values }: &Typed| match &values[..] {
+        [] => json!(true),
+        [only] if !is_list(flag) => json!(only),
+        list => json!(list),
+    };
+    Ok(serde_json::from_value(keys.into_iter().map(|it| (it.key(), value(it))).collect())?)
+}
+
+pub fn flag_of(key: &str) -> Option<Arg> {
+    definitions().get_arguments().find(|flag| flags::key(flag) == key).cloned()
+}
+
+/// Whether the judge refuses two flags together.
+pub fn conflict(one: &Typed, other: &Typed) -> bool {
+    let all = definitions();
+    let bars = |a: &Typed, b: &Typed| all.get_arg_conflicts_with(&a.flag).contains(&&b.flag);
+    bars(one, other) || bars(other, one)
+}
+
+/// A key's value is text, so a flag that stands in for a key must be too.
+pub fn ensure_utf_8() -> anyhow::Result<()> {
+    match std::env::args_os().skip(1).find(|word| word.to_str().is_none()) {
+        Some(word) => bail!("{} is not UTF-8", word.display()),
+        None => Ok(()),
+    }
 }
 
 fn nearest<'a>(wrong: &str, keys: impl Iterator<Item = &'a str>) -> &'a str {

@@ -5,110 +5,64 @@ use std::process::ExitCode;
 
 use anyhow::{anyhow, ensure};
 use bivalent_judge::judging::RUNS_FOLDER;
-use clap::builder::{Resettable, ValueParser};
-use clap::error::ErrorKind;
-use clap::{Arg, ArgAction, ArgMatches, FromArgMatches};
 
-use super::flags::{self, Setting};
-use super::project::{FILE, Project};
+use super::project::{FILE, Project, conflict, ensure_utf_8, flag_of};
+use crate::judge::flags::{Flags, Typed};
 use crate::{console, judge};
 
-const WITHOUT: &str = "without";
-const AFTER_HELP: &str = "\
+#[derive(clap::Args)]
+#[command(after_help = "\
 The flags and the exit status are those of `bivalent judge`. A flag given here takes the place of the
 file's, and of any there that it cannot be used with. --keep defaults to bivalent-runs/outputs.
 
 Examples:
   bivalent init knights --seeds 1-2 -- ./a.out
   bivalent run -m 'wider beam'
-  bivalent run --only 1";
-
-/// The flags that were given, which are checked once the file has named the problem.
-pub struct Arguments(ArgMatches);
-
-/// The flags of all problems, without the rules and defaults that would pass over the file.
-fn all_flags() -> Vec<Arg> {
-    let mut all = Vec::<Arg>::new();
-    for flag in flags::problems().iter().flat_map(clap::Command::get_arguments) {
-        if all.iter().all(|known| known.get_id() != flag.get_id()) {
-            let bare = flag.clone().required(false).display_order(None).group(Resettable::Reset);
-            let bare = bare.conflicts_with(Resettable::Reset).requires(Resettable::Reset);
-            all.push(match flag.get_action().takes_values() {
-                true => bare.default_value(None).value_parser(ValueParser::string()),
-                false => bare,
-            });
-        }
-    }
-    all
+  bivalent run --only 1")]
+pub struct Arguments {
+    #[command(flatten)]
+    flags: Flags,
+    /// Leave out these keys of the file, such as a switch, or `keep` to keep no outputs
+    #[arg(long, value_name = "KEY", num_args = 1..)]
+    without: Vec<String>,
 }
 
-impl clap::Args for Arguments {
-    fn augment_args(command: clap::Command) -> clap::Command {
-        let without = Arg::new(WITHOUT).long(WITHOUT).value_name("KEY").action(ArgAction::Append);
-        let help =
-            "Leave out these keys of the file, such as a switch, or `keep` to keep no outputs";
-        command.args(all_flags()).arg(without.num_args(1..).help(help)).after_help(AFTER_HELP)
+pub fn run(Arguments { flags, without }: Arguments) -> anyhow::Result<ExitCode> {
+    ensure_utf_8()?;
+    let mut project = Project::here()?.ok_or_else(no_project)?;
+    flags.ensure_for(project.problem).map_err(|cause| anyhow!("{cause}, the problem in {FILE}"))?;
+    for key in &without {
+        ensure!(flag_of(key).is_some(), "--without: {FILE} can have no key `{key}`");
     }
-
-    fn augment_args_for_update(command: clap::Command) -> clap::Command {
-        Self::augment_args(command)
-    }
-}
-
-impl FromArgMatches for Arguments {
-    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        Ok(Self(matches.clone()))
-    }
-
-    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        Self::from_arg_matches(matches).map(|new| *self = new)
-    }
-}
-
-pub fn run(Arguments(matches): Arguments) -> anyhow::Result<ExitCode> {
-    let Project { problem, mut settings } = Project::here()?.ok_or_else(no_project)?;
-    let given = flags::given(all_flags().iter(), &matches)?;
-    for Setting { key, .. } in &given {
-        let name = problem.get_name();
-        ensure!(
-            flags::find(&problem, key).is_some(),
-            "--{key} does not apply to {name}, the problem in {FILE}"
-        );
-    }
-    // A run of a few cases replaces only their files: the others may be the next to be studied.
-    if settings.iter().all(|kept| kept.key != "keep") {
-        let values = vec![format!("{RUNS_FOLDER}/outputs")];
-        settings.push(Setting { key: "keep".to_owned(), values });
-    }
-    for key in matches.get_many::<String>(WITHOUT).into_iter().flatten() {
-        ensure!(flags::find(&problem, key).is_some(), "--without: {FILE} can have no key `{key}`");
-        settings.retain(|kept| kept.key != *key);
-    }
-    settings.retain(|kept| given.iter().all(|new| new.key != kept.key));
-    settings.retain(|kept| {
-        let winner = given.iter().find(|new| displaces(&problem, new, kept));
-        if let Some(Setting { key, .. }) = winner {
+    let is_given = |key: &str| flags.typed.iter().any(|new| new.key() == key);
+    project.keys.retain(|kept| !is_given(kept.key()) && without.iter().all(|it| it != kept.key()));
+    project.keys.retain(|kept| {
+        let winner = flags.typed.iter().find(|new| displaces(new, kept));
+        if let Some(new) = winner {
+            let (kept, new) = (kept.key(), new.key());
             console::note(format_args!(
-                "Leaving out `{}` of {FILE}, for the `{key}` given here.",
-                kept.key
+                "Leaving out `{kept}` of {FILE}, for the `{new}` given here."
             ));
         }
         winner.is_none()
     });
-    let matches = flags::parse(&problem, settings.iter().chain(&given));
-    let command = matches.and_then(|matches| judge::Command::from_arg_matches(&matches));
-    command.map_err(|error| anyhow!(flags::cause(&error)))?.run()
+    project.keys.extend(flags.typed);
+    let mut settings = project.settings()?;
+    // A run of a few cases replaces only their files: the others may be the next to be studied.
+    if without.iter().all(|key| key != "keep") {
+        settings.keep.get_or_insert(format!("{RUNS_FOLDER}/outputs").into());
+    }
+    judge::run(project.problem, settings)
 }
 
 /// Whether a flag of the command line cannot stand beside one of the file.
-fn displaces(problem: &clap::Command, new: &Setting, kept: &Setting) -> bool {
+fn displaces(new: &Typed, kept: &Typed) -> bool {
     // Sources and a command with no place for them are two ways to name the solver.
-    let is_whole = |command: &Setting| command.values.iter().all(|word| !word.contains("{}"));
-    match (&*new.key, &*kept.key) {
+    let is_whole = |command: &Typed| command.values.iter().all(|word| !word.contains("{}"));
+    match (new.key(), kept.key()) {
         ("each", "command") => is_whole(kept),
         ("command", "each") => is_whole(new),
-        _ => flags::parse(problem, [kept, new])
-            .is_err_and(|it| it.kind() == ErrorKind::ArgumentConflict),
+        _ => conflict(new, kept),
     }
 }
 

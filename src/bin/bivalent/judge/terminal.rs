@@ -6,9 +6,9 @@ use std::process;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock};
 
-use bivalent_judge::judging::{Observer, Request};
+use bivalent_judge::judging::Observer;
 use bivalent_judge::process::sparing_hangup;
-use bivalent_judge::run::{Direction, Judged, Problem, Unjudged};
+use bivalent_judge::run::{Header, Judged, Unjudged};
 use bivalent_report::{BestScores, Relative};
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -19,7 +19,6 @@ const INTERRUPTED: i32 = 130;
 
 pub struct Terminal {
     bar: ProgressBar,
-    goal: (Problem, Direction),
     best: OnceLock<BestScores>,
     so_far: Mutex<SoFar>,
     has_passed_over: AtomicBool,
@@ -32,10 +31,9 @@ struct SoFar {
 }
 
 impl Terminal {
-    pub fn new(request: &Request) -> Self {
+    pub fn start() -> Self {
         let (best, so_far, has_passed_over) = Default::default();
-        let goal = (request.problem, request.scoring.direction);
-        Self { bar: ProgressBar::no_length(), goal, best, so_far, has_passed_over }
+        Self { bar: ProgressBar::no_length(), best, so_far, has_passed_over }
     }
 
     /// Clears the bar. Returns the best scores from before the run, if it began.
@@ -53,8 +51,15 @@ impl Observer for Terminal {
         }
     }
 
-    fn begin(&self, run_file: &Path, done: &[Judged], total: usize) -> anyhow::Result<()> {
-        self.best.get_or_init(|| BestScores::beside(run_file, self.goal, &|text| self.note(text)));
+    fn begin(
+        &self,
+        run_file: &Path,
+        header: &Header,
+        done: &[Judged],
+        total: usize,
+    ) -> anyhow::Result<()> {
+        let goal = (header.setup.problem, header.setup.scoring.direction);
+        self.best.get_or_init(|| BestScores::beside(run_file, goal, &|text| self.note(text)));
         let bar = self.bar.clone();
         bar.set_style(ProgressStyle::with_template("{bar:10} {pos}/{len} {eta} left  {wide_msg}")?);
         bar.set_length(total as u64);

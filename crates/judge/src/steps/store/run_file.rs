@@ -13,7 +13,7 @@ use serde_json::Value;
 use super::locked_file::LockedFile;
 use super::resume::{amended, ensure_same};
 use crate::process::MEGABYTE;
-use crate::run::{Header, Judged, Launch, Problem, Scoring};
+use crate::run::{Header, Judged, Problem};
 use crate::steps::build::Program;
 
 const FORMAT: &str = "bivalent-run";
@@ -134,23 +134,19 @@ pub struct RunFile {
 }
 
 impl RunFile {
-    /// Begins a run, or resumes the same run and returns its results so far. Version 1 can
-    /// hold the run only if it `has_old_cases`.
+    /// Begins a run, or resumes the same run and returns its results so far.
     pub fn open(
         path: &Path,
         header: &Header,
         programs: &[Program],
-        has_old_cases: bool,
     ) -> anyhow::Result<(Self, Vec<Judged>)> {
-        Self::resume(path, header, programs, version(header, has_old_cases))
-            .with_context(|| path.display().to_string())
+        Self::resume(path, header, programs).with_context(|| path.display().to_string())
     }
 
     fn resume(
         path: &Path,
         header: &Header,
         programs: &[Program],
-        version: u64,
     ) -> anyhow::Result<(Self, Vec<Judged>)> {
         fs::create_dir_all(path.parent().unwrap_or(path))?;
         let mut run = Self {
@@ -192,7 +188,7 @@ impl RunFile {
                 None => run.is_bare = true,
             }
         }
-        run.write_line(&Versioned { format: FORMAT, version, header })?;
+        run.write_line(&Versioned { format: FORMAT, version: NEWEST_VERSION, header })?;
         Ok((run, Vec::new()))
     }
 
@@ -237,21 +233,6 @@ fn line(value: &impl Serialize) -> serde_json::Result<String> {
 fn is_standard_stream(file: &File) -> io::Result<bool> {
     let own = Handle::from_file(file.try_clone()?).ok();
     Ok([Handle::stdout(), Handle::stderr()].into_iter().flatten().any(|it| Some(it) == own))
-}
-
-/// The oldest version whose readers would understand the run, so that they keep working. They pass
-/// over a field that they do not know, and would resume or join the run without it.
-fn version(Header { setup, .. }: &Header, has_old_cases: bool) -> u64 {
-    let Scoring { interactor, reference, score_pattern, tolerance, .. } = &setup.scoring;
-    let needs_3 = [interactor, reference, score_pattern].iter().any(|it| it.is_some())
-        || tolerance.or(setup.limits.cpu_seconds).is_some()
-        || setup.launch.isolate;
-    let has_old_solver = !setup.command.is_empty() && setup.launch == Launch::default();
-    match (needs_3, has_old_cases && has_old_solver) {
-        (true, _) => 3,
-        (false, false) => 2,
-        (false, true) => 1,
-    }
 }
 
 /// Claims the next numbered file in `folder`, and returns it with the latest one before it.

@@ -1,0 +1,162 @@
+//! The settings. A field's comment is its help, and its name is its flag and its key.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::ensure;
+
+use super::values::{InnerName, Jobs, Megabytes, Seconds, SeedList, SuffixCommand, Tolerance};
+use crate::run::{Direction, Launch, Scoring, Shard};
+
+/// What to judge, and how. A problem's descriptor says which of these apply to it.
+#[derive(Clone, Default, clap::Args, serde::Deserialize)]
+#[command(about = None, long_about = None)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Settings {
+    /// The seeds, such as 4,7,10-20 [default: 1-100]
+    #[arg(long, value_name = "LIST", allow_hyphen_values = true, conflicts_with = "cases")]
+    pub seeds: Option<SeedList>,
+    /// Input files, or folders that hold NAME.in and NAME.txt
+    #[arg(long, value_name = "PATH", num_args = 1..)]
+    pub cases: Vec<PathBuf>,
+    /// Run only the cases with these names
+    #[arg(long, value_name = "NAME", num_args = 1..)]
+    pub only: Vec<String>,
+    /// Run only part I of N, counted from 1
+    #[arg(long, value_name = "I/N")]
+    pub shard: Option<Shard>,
+    /// Judge a solution to B1: no rocks, and sides of up to 100
+    #[arg(long)]
+    pub b1: bool,
+    /// Cut each program's smallest failure down to a small input that still fails
+    #[arg(long)]
+    pub shrink: bool,
+
+    /// A command that prints the input for {seed}
+    #[arg(long, value_name = "COMMAND", conflicts_with = "cases")]
+    pub generator: Option<String>,
+    /// A command that reads an input, and prints its right answer
+    #[arg(long, value_name = "COMMAND")]
+    pub reference: Option<String>,
+    /// A command that checks {output}, given {input} and {answer}, and exits as testlib does; or a
+    /// Kattis validator, given {feedback}
+    #[arg(long, value_name = "COMMAND")]
+    pub checker: Option<String>,
+    /// A command that reads {input} and talks to the solver. It exits as a checker does
+    #[arg(long, value_name = "COMMAND", conflicts_with_all = ["input_file", "output_file"])]
+    pub interactor: Option<String>,
+    /// The score is the first group of this pattern's last match. With no match, an answer is wrong
+    #[arg(long, value_name = "REGEX", allow_hyphen_values = true)]
+    pub score_pattern: Option<String>,
+    /// Without a checker, a number may differ from the answer's by this, absolutely or relatively
+    #[arg(long, value_name = "E", allow_hyphen_values = true, conflicts_with_all = ["checker", "interactor", "score_pattern", "minimize"])]
+    pub tolerance: Option<Tolerance>,
+    /// Lower scores are better
+    #[arg(long)]
+    pub minimize: bool,
+    /// Higher scores are better [default]
+    #[arg(long, conflicts_with = "minimize")]
+    pub maximize: bool,
+    /// A score of 0 is a valid answer's
+    #[arg(long)]
+    pub allow_zero: bool,
+    /// Time for each run of the generator, reference, interactor and checker [default: 30]
+    #[arg(long, value_name = "SECONDS", allow_negative_numbers = true)]
+    pub tool_time_limit: Option<Seconds>,
+
+    /// Wall-clock time for a case, start-up included [default: 10, or for trees 360]
+    #[arg(long, value_name = "SECONDS", allow_negative_numbers = true)]
+    pub time_limit: Option<Seconds>,
+    /// Processor time for a case, over all the solver's processes. The default of --time-limit is
+    /// then ten times as long, and at least 10
+    #[arg(long, value_name = "SECONDS", allow_negative_numbers = true)]
+    pub cpu_time_limit: Option<Seconds>,
+    /// Resident memory over all the solver's processes [default: 1024, or for trees none]
+    #[arg(long, value_name = "MB", allow_negative_numbers = true)]
+    pub memory_limit: Option<Megabytes>,
+    /// The stack of each process [default: 1024]
+    #[arg(long, value_name = "MB", allow_negative_numbers = true)]
+    pub stack_limit: Option<Megabytes>,
+    /// Build and run each solver in a sandbox, with no cases, answers or network. Needs bubblewrap
+    #[arg(long)]
+    pub isolate: bool,
+    /// Run this many cases at once, or one on `all` cores [default: 1]
+    #[arg(long, short, value_name = "N")]
+    pub jobs: Option<Jobs>,
+    /// Start no more cases of a program that has failed one
+    #[arg(long)]
+    pub fail_fast: bool,
+
+    /// Write this run file, or resume it [default: a new one in bivalent-runs]
+    #[arg(short, long, value_name = "RUN.jsonl")]
+    pub out: Option<PathBuf>,
+    /// A note to keep with the run, which `bivalent report` shows
+    #[arg(short = 'm', long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub note: Option<String>,
+    /// Keep each case's input, output and error stream in this folder
+    #[arg(long, value_name = "DIR")]
+    pub keep: Option<PathBuf>,
+    /// Print the summary as one JSON object
+    #[arg(long)]
+    pub json: bool,
+
+    /// Judge many programs: sources to build by their suffixes, or files or values that in turn
+    /// take the place of {} in the command
+    #[arg(long, value_name = "FILE", num_args = 1.., allow_negative_numbers = true)]
+    pub each: Vec<String>,
+    /// Build sources with this suffix so, such as 'cpp=clang++ -O3 -o {program} {source}'
+    #[arg(long, value_name = "SUFFIX=COMMAND", conflicts_with = "command")]
+    pub build: Vec<SuffixCommand>,
+    /// Run sources with this suffix so, such as 'py=pypy3 {program}'
+    #[arg(long, value_name = "SUFFIX=COMMAND", conflicts_with = "command")]
+    pub run: Vec<SuffixCommand>,
+    /// Run each case in a fresh folder that holds the input under this name; may be repeated
+    #[arg(long, value_name = "NAME")]
+    pub input_file: Vec<InnerName>,
+    /// Run each case in a fresh folder, and take the answer from this file; may be repeated
+    #[arg(long, value_name = "NAME")]
+    pub output_file: Vec<InnerName>,
+    /// The solver and its arguments. No shell reads them
+    #[arg(last = true)]
+    pub command: Vec<String>,
+}
+
+impl Settings {
+    /// The run file, if one is named.
+    pub(crate) fn run_file(&self) -> anyhow::Result<Option<&Path>> {
+        ensure!(
+            self.out.as_deref() != Some(Path::new("-")),
+            "--out takes a file that can be resumed, and not `-`. --json prints the results"
+        );
+        Ok(self.out.as_deref())
+    }
+
+    pub(crate) fn scoring(&self) -> Scoring {
+        Scoring {
+            generator: self.generator.clone(),
+            checker: self.checker.clone(),
+            interactor: self.interactor.clone(),
+            reference: self.reference.clone(),
+            score_pattern: self.score_pattern.clone(),
+            tolerance: self.tolerance.map(|it| it.0),
+            direction: if self.minimize { Direction::Minimize } else { Direction::Maximize },
+            allow_zero: self.allow_zero,
+            b1: self.b1,
+        }
+    }
+
+    pub(crate) fn launch(&self) -> anyhow::Result<Launch> {
+        let [input_files, output_files] = [&self.input_file, &self.output_file]
+            .map(|names| Vec::from_iter(names.iter().map(|name| name.0.clone())));
+        ensure!(
+            !input_files.iter().any(|name| output_files.contains(name)),
+            "--input-file and --output-file name the same file"
+        );
+        ensure!(
+            self.build.is_empty() && self.run.is_empty() || !self.each.is_empty(),
+            "--build and --run are for sources: name those with --each"
+        );
+        let [build, run] =
+            [&self.build, &self.run].map(|pairs| pairs.iter().map(|it| it.0.clone()).collect());
+        Ok(Launch { build, run, input_files, output_files, isolate: self.isolate })
+    }
+}
