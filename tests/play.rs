@@ -14,9 +14,19 @@ use serde_json::{Value, json};
 /// Only a test that is failing waits this long.
 const PATIENCE: Duration = Duration::from_secs(60);
 
+fn wait_until(mut is_done: impl FnMut() -> bool) {
+    let pause = Duration::from_millis(50);
+    let mut tries = 0..PATIENCE.as_millis() / pause.as_millis();
+    assert!(tries.any(|_| {
+        thread::sleep(pause);
+        is_done()
+    }));
+}
+
 struct Server {
     process: Child,
     port: u16,
+    query: String,
 }
 
 struct Response {
@@ -43,19 +53,22 @@ impl Server {
 
     fn start_with(flags: &[&str]) -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_bivalent"));
-        command
-            .args(["play", "--no-open"])
-            .args(flags)
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null());
-        let mut process = command.spawn().unwrap();
+        Self::spawn(command.args(["play", "--no-open"]).args(flags))
+    }
+
+    fn spawn(command: &mut Command) -> Self {
+        let mut process = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let url = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        let port = url.strip_prefix("http://127.0.0.1:").unwrap().trim_end_matches('/');
-        Self { process, port: port.parse().unwrap() }
+        let (port, query) = url.strip_prefix("http://127.0.0.1:").unwrap().split_once('/').unwrap();
+        Self { process, port: port.parse().unwrap(), query: query.into() }
+    }
+
+    fn send(&self, request: &str, headers: &str, body: &str) -> Response {
+        self.send_bare(&format!("{request}{}", self.query), headers, body)
     }
 
     /// Speaks HTTP 1.0, whose bodies come in one piece.
-    fn send(&self, request: &str, headers: &str, body: &str) -> Response {
+    fn send_bare(&self, request: &str, headers: &str, body: &str) -> Response {
         let mut socket = TcpStream::connect((Ipv4Addr::LOCALHOST, self.port)).unwrap();
         socket.set_read_timeout(Some(PATIENCE)).unwrap();
         let length = body.len();
@@ -113,6 +126,43 @@ fn a_foreign_host_or_origin_is_refused() {
 }
 
 #[test]
+fn only_the_token_of_this_start_opens_the_page_and_its_requests() {
+    let [server, other] = [(); 2].map(|()| Server::start());
+    let (own, headers) = (&server.query, "Host: localhost\r\nContent-Type: application/json\r\n");
+    assert!(own.strip_prefix("?token=").unwrap().len() == 32);
+    let posts = ["ready", "check", "generate", "picture", "solve", "stop"]
+        .map(|name| format!("POST /api/{name}"));
+    let gets = ["GET /", "GET /api/opening", "GET /api/presence"].map(String::from);
+    for request in gets.iter().chain(&posts) {
+        for query in ["", "?token=", &own[..own.len() - 1], &other.query] {
+            assert_eq!(server.send_bare(&format!("{request}{query}"), headers, "{}").status, 403);
+        }
+        assert_ne!(server.send(request, headers, "{}").status, 403, "{request}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_browser_gets_the_token_by_a_private_file_and_not_by_its_command_line() {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = tempfile::tempdir().unwrap();
+    let opener = folder.path().join("xdg-open");
+    std::fs::write(&opener, "#!/bin/sh\necho \"$@\" > \"$TMPDIR/given\"").unwrap();
+    std::fs::set_permissions(&opener, std::fs::Permissions::from_mode(0o700)).unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_bivalent"));
+    command.args(["play", "--port", "0"]).env("PATH", folder.path()).env("TMPDIR", folder.path());
+    let server = Server::spawn(&mut command);
+    let mut given = String::new();
+    wait_until(|| {
+        given = std::fs::read_to_string(folder.path().join("given")).unwrap_or_default();
+        given.ends_with('\n')
+    });
+    assert!(!given.contains("token"));
+    assert!(std::fs::read_to_string(given.trim()).unwrap().contains(&server.query));
+    assert_eq!(std::fs::metadata(given.trim()).unwrap().permissions().mode() & 0o077, 0);
+}
+
+#[test]
 fn the_verdict_is_the_checkers() {
     let server = Server::start();
     let view = server
@@ -148,12 +198,7 @@ fn four_solves_run_at_once_and_one_whose_reader_has_gone_ends() {
     assert_eq!(server.solve(600.0).status, 429);
 
     solves.clear();
-    let pause = Duration::from_millis(50);
-    let mut tries = 0..PATIENCE.as_millis() / pause.as_millis();
-    assert!(tries.any(|_| {
-        thread::sleep(pause);
-        server.solve(600.0).status == 200
-    }));
+    wait_until(|| server.solve(600.0).status == 200);
 }
 
 #[test]

@@ -37,7 +37,7 @@ test("knights are placed, kept through a reload, and solved", async (t) => {
     const send = fetch;
     window.fetch = (address, request) => {
       const answer = send(address, request);
-      if (address === "api/check" && !sessionStorage.reloaded) {
+      if (address.startsWith("api/check") && !sessionStorage.reloaded) {
         sessionStorage.reloaded = true;
         location.reload();
       }

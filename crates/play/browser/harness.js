@@ -48,7 +48,7 @@ export async function serve(test, words, files = {}) {
     for (const stream of ["stdout", "stderr"]) {
       server[stream].on("data", (chunk) => {
         printed[stream] += chunk;
-        const found = printed[stream].match(/http:\/\/127\.0\.0\.1:\d+\//);
+        const found = printed[stream].match(/http:\/\/127\.0\.0\.1:\d+\/\?token=\w{32}/);
         if (found) resolve(found[0]);
       });
     }
@@ -66,17 +66,28 @@ export async function visit(test, browser, words, { files, ...options } = {}) {
     await context.close();
     assert.deepEqual(problems, []);
   });
+  const { origin, port } = new URL(url);
+  let latest = { url, server, ended };
+  /** Ends the server, and starts another on its port. */
+  async function restart(next = words) {
+    latest.server.kill();
+    await latest.ended;
+    const flag = next[0] === "play" ? "--port" : "-port";
+    const given = next.indexOf(flag);
+    latest = await serve(test, given < 0 ? [...next, flag, port] : next.with(given + 1, port), files);
+    return latest.url;
+  }
   async function newTab() {
     const page = await context.newPage();
     page.setDefaultTimeout(PATIENCE_MS);
     page.on("pageerror", (error) => problems.push(error.stack));
     page.on("console", (message) => /Content Security/.test(message.text()) && problems.push(message.text()));
-    page.on("request", (request) => request.url().includes(url) || problems.push(request.url()));
-    await page.goto(url);
+    page.on("request", (request) => request.url().includes(`${origin}/`) || problems.push(request.url()));
+    await page.goto(latest.url);
     await page.locator("#score").waitFor();
     return { ...helpers(page), page };
   }
-  return { ...(await newTab()), newTab, url, server, ended, folder };
+  return { ...(await newTab()), newTab, restart, url, server, ended, folder };
 }
 
 function helpers(page) {

@@ -210,7 +210,7 @@ test("a board of one's own and its knights outlive a reload, and Back and Forwar
   await shows({ score: 1 });
   await page.reload();
   await shows({ score: 1, facts: "3 × 4, 2 pawns" });
-  await page.goto(`${url}icon.svg`);
+  await page.goto(new URL("icon.svg", url).href);
   await page.goBack();
   await shows({ score: 1, facts: "3 × 4, 2 pawns" });
   await page.goBack();
@@ -251,7 +251,7 @@ test("without its server Undo and Redo work, and a refused edit costs no history
 test("a double click on Solve starts it, and one on Stop stops it", async (t) => {
   const { page, shows } = await play(t, ["--seed", "3"]);
   const requests = [];
-  page.on("request", (request) => requests.push(...(request.url().match(/(solve|stop)$/g) ?? [])));
+  page.on("request", (request) => requests.push(...(request.url().match(/(solve|stop)(?=\?)/g) ?? [])));
   await page.fill("#seconds", "600");
   for (const [id, verdict] of Object.entries({ solve: "Solving…", stop: "Valid" })) {
     await page.hover(`#${id}`);
@@ -331,7 +331,7 @@ test("on a large board the zoom and the focus follow the keyboard's cursor", asy
 test("Enter twice on Solve starts it, and twice on Stop stops it", async (t) => {
   const { page, keys, shows } = await play(t, ["--seed", "3"]);
   const requests = [];
-  page.on("request", (request) => requests.push(...(request.url().match(/(solve|stop)$/g) ?? [])));
+  page.on("request", (request) => requests.push(...(request.url().match(/(solve|stop)(?=\?)/g) ?? [])));
   await page.fill("#seconds", "600");
   await page.focus("#solve");
   for (const verdict of ["Solving…", "Valid"]) {
@@ -373,5 +373,38 @@ test("on a phone the first screen holds the board, and why a knight is broken", 
   for (const height of [844, 664, 550]) {
     await page.setViewportSize({ width: 390, height });
     for (const id of ["stage", "score", "reason"]) assert.ok(await isOnScreen(id), `${id} at ${height}`);
+  }
+});
+
+test("a finger inspects a cell without changing it, by a long press or with Inspect", async (t) => {
+  const { page, centre, shows, shoot } = await small(t, { viewport: { width: 320, height: 600 }, hasTouch: true });
+  const finger = await page.context().newCDPSession(page);
+  const [x, y] = await centre(0, 0);
+  const timestamp = Date.now() / 1000;
+  await finger.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x, y }], timestamp });
+  await shows({ cell: "Row 1, column 1: safe to add" });
+  await finger.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [], timestamp: timestamp + 1 });
+  await page.tap("#tool-inspect");
+  await page.touchscreen.tap(...(await centre(0, 2)));
+  await shows({ cell: "Row 1, column 3: not safe, a knight here would attack 1 piece" });
+  await shoot("inspect", false);
+  assert.ok(await page.isDisabled("#undo"));
+  await page.tap("#tool-knight");
+  await page.touchscreen.tap(x, y);
+  await shows({ score: 1 });
+});
+
+test("a cell says what a knight there would break, and a narrow phone shows all of it", async (t) => {
+  // The ring of knights is valid. Row 1, column 4 attacks one of them; row 2, column 4 attacks two.
+  const files = { board: "....\n....\n....", ring: "KKK.\nK.K.\nKKK." };
+  const options = { files, viewport: { width: 320, height: 600 } };
+  const { page, centre, shows, frame, isOnScreen, shoot } = await play(t, ["board", "ring"], options);
+  const before = await frame();
+  for (const [row, harm] of ["attack 1 piece and break another", "break 2 others"].entries()) {
+    await page.mouse.move(...(await centre(row, 3)));
+    await shows({ cell: `Row ${row + 1}, column 4: not safe, a knight here would ${harm}` });
+    assert.ok(await isOnScreen("cell"));
+    assert.deepEqual(await frame(), before);
+    await shoot(`would-break-${row}`, false);
   }
 });

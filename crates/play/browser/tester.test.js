@@ -1,12 +1,10 @@
 // The page of `bivalent tester`, end to end.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { BIVALENT, launch, PHONE, visit } from "./harness.js";
+import { bivalent, launch, PHONE, visit } from "./harness.js";
 
 const browser = await launch();
 after(() => browser.close());
@@ -130,20 +128,32 @@ test("a right-to-left override in the solver's name or answer is shown as its co
 });
 
 test("a tab from an earlier run says that it is stale, and cannot answer for the next", async (t) => {
-  const { page, url, click, shows, server, ended, shoot } = await tester(t, []);
+  const { page, restart, click, shows, server, ended, shoot } = await tester(t, []);
   await click(0, 5);
   await shows({ score: 1 });
   assert.equal(await page.isVisible("#stale"), false);
   server.kill();
   await ended;
   await page.locator("#stale").waitFor();
-  const next = spawn(BIVALENT, ["tester", "-noopen", "-port", new URL(url).port]);
-  t.after(() => next.kill());
-  await once(next.stderr, "data");
+  const url = await restart();
   await page.click("#ready");
   await shows({ notice: /has ended/, ready: "Ready" });
   await shoot("stale");
-  await page.reload();
+  assert.equal((await page.reload()).status(), 403);
+  await page.goto(url);
   await shows({ score: 0 });
   assert.equal(await page.isVisible("#stale"), false);
+});
+
+test("knights outlast their tab and a second drop of the board, while the tester waits", async (t) => {
+  const first = await tester(t, []);
+  await first.click(0, 5);
+  await first.shows({ score: 1 });
+  await first.page.close();
+  const { page, shows, drop } = await first.newTab();
+  await shows({ score: 1, notice: "Your earlier work is back." });
+  await drop({ "in.txt": bivalent("knights", "generate", "--seed", "1") });
+  await shows({ score: 1, notice: /its knights stay/ });
+  await page.click("#ready");
+  assert.equal((await first.ended).stdout, "Manual play on\nScore = 1.0\n");
 });

@@ -24,7 +24,6 @@ import { find, write } from "./dom.js";
  * @typedef {{reason: string, row: number | null, column: number | null}} Rejected
  *
  * @typedef {object} Opening
- * @property {string} instance Tells this server from an earlier one on the same port.
  * @property {{solver: string, rejected: Rejected | null} | null} submission
  * @property {"play" | "look" | "answer"} purpose
  * @property {View} view
@@ -36,7 +35,10 @@ import { find, write } from "./dom.js";
  * @typedef {{seconds: number, knights: number, bound: number, view: View | null, last: boolean}} Progress
  */
 
-const GONE = `the server has stopped: start it again on port ${location.port} to go on`;
+/** The server answers only requests that carry it. Each start of the server has another. */
+export const TOKEN = new URLSearchParams(location.search).get("token") ?? "";
+
+const GONE = `the server has stopped: start it again on port ${location.port}, and go on in the page that it opens`;
 /** How long an answer may take before the server is probed, and how long the probe may take. */
 const PATIENCE_MS = 1500;
 const RETRY_MS = 500;
@@ -89,9 +91,12 @@ export async function insist(request) {
   }
 }
 
+/** @param {string} name */
+export const address = (name) => `api/${name}?token=${TOKEN}`;
+
 /** @param {string} name @param {RequestInit} [request] */
 async function send(name, request) {
-  const response = await hear(fetch(`api/${name}`, request));
+  const response = await hear(fetch(address(name), request));
   if (!response.ok) throw new (response.status < 500 ? Refusal : Error)(await hear(response.text()));
   return response;
 }

@@ -10,6 +10,8 @@ import { BROKEN, SAFE } from "./painter.js";
 
 /** A press that strays further is a drag. */
 const CLICK_SLACK = 5;
+/** A finger that rests longer only inspects its cell. */
+const TAP_MS = 500;
 const ZOOM_STEP = 1.4;
 /** A jump to a cell zooms in until cells are this wide, or nobody could see where it went. */
 const LEGIBLE_CELL = 24;
@@ -53,12 +55,16 @@ function listenToPointers(stage, tools) {
   /** Where each pressed pointer last moved the board. @type {Map<number, {x: number, y: number}>} */
   const pressed = new Map();
   let dragging = false;
+  let pressTime = 0;
 
   overlay.onpointerdown = (event) => {
     if (event.button === 2) return;
     overlay.setPointerCapture(event.pointerId);
     pressed.set(event.pointerId, { x: event.offsetX, y: event.offsetY });
     dragging = pressed.size > 1 || event.button !== 0;
+    pressTime = event.timeStamp;
+    stage.cursor = camera.cellAt(event.offsetX, event.offsetY);
+    stage.refresh();
   };
   overlay.onpointermove = ({ pointerId, offsetX: x, offsetY: y }) => {
     const last = pressed.get(pointerId);
@@ -80,7 +86,8 @@ function listenToPointers(stage, tools) {
     if (!pressed.delete(event.pointerId)) return;
     overlay.classList.remove("panning");
     stage.cursor = camera.cellAt(event.offsetX, event.offsetY);
-    if (stage.cursor && !dragging && event.type === "pointerup") tools.chosen(stage.cursor);
+    const isHeld = event.pointerType === "touch" && event.timeStamp - pressTime > TAP_MS;
+    if (stage.cursor && !dragging && !isHeld && event.type === "pointerup") tools.chosen(stage.cursor);
     stage.refresh();
   };
   overlay.onpointerup = release;

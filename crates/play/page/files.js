@@ -24,7 +24,7 @@ const read = (file) =>
 
 /**
  * Its pieces tell what a text is. One with none is told by its file's name, as the downloads are
- * named; failing that it is a placement if it has the size of the board that is shown.
+ * named; failing that it is a placement if it has the size of the board that is shown, and is not that board.
  * @param {Named} named @param {View} shown @returns {keyof Texts}
  */
 function kindOf({ name, text }, shown) {
@@ -32,7 +32,7 @@ function kindOf({ name, text }, shown) {
   if (lines.some((line) => /k/i.test(line))) return "placement";
   if (lines.some((line) => /p/i.test(line))) return "board";
   const widths = lines.map((line) => line.split(".").length - 1).filter((width) => width > 0);
-  const fits = widths.length === shown.height && widths[0] === shown.width;
+  const fits = widths.length === shown.height && widths[0] === shown.width && shown.pawns > 0;
   return KINDS.find((kind) => name.toLowerCase().includes(kind)) ?? (fits ? "placement" : "board");
 }
 
@@ -45,7 +45,7 @@ export function offerImports(game, boardIsFixed) {
     const view = await check({ board: board.trim() ? board : game.position.board, placement });
     const same = view.board === game.position.board;
     if (boardIsFixed && !same) throw new Error("the tester's board cannot be changed");
-    game.load(view, same ? game.position.seed : null);
+    game[placement.trim() ? "load" : "loadBoard"](view, same ? game.position.seed : null);
   }
 
   /** @param {Named[]} inputs */

@@ -1,10 +1,12 @@
 // The position, its history, and the server's view of it.
 
 import { check } from "./api.js";
+import { bestOf, offerBest } from "./best.js";
 import { notify } from "./dom.js";
 
 /** @import { Texts, View } from "./api.js" */
 /** @typedef {Texts & {seed: string | null}} Position */
+/** @typedef {{past: Position[], position: Position, future: Position[]}} History */
 /** @typedef {{row: number, column: number}} Cell */
 
 const UNDO_STEPS = 500;
@@ -42,12 +44,23 @@ export class Game {
   /** Takes a position that the server has checked. @param {View} view @param {string | null} seed */
   load(view, seed) {
     if (this.lock) return notify(this.lock);
+    const isCleared = view.board === this.view.board && view.knights === 0 && this.view.knights > 0;
+    if (isCleared) notify("that placement has no knights: Undo brings the others back");
+    for (const either of [this.view, view]) offerBest(either);
     this.remember();
     this.show(view, seed);
   }
 
+  /** Takes a board that came without a placement. @param {View} view @param {string | null} seed */
+  loadBoard(view, seed) {
+    if (view.board !== this.position.board || !this.position.placement.includes("K")) this.load(view, seed);
+    else notify("this is the board that is shown, so its knights stay: Clear removes them");
+  }
+
   /** Replaces the position without a step of history. @param {View} view */
   show(view, seed = this.position.seed) {
+    // Each pawn that is moved makes another board, and bests for all of those would fill the browser.
+    if (view.board === this.view.board) for (const either of [this.view, view]) offerBest(either);
     this.position = { board: view.board, placement: view.placement, seed };
     this.checked = this.position;
     this.view = view;
@@ -59,6 +72,18 @@ export class Game {
   remember() {
     this.past = extended(this.past, this.position);
     this.future = [];
+  }
+
+  /** The history without the edits that await their verdict. @returns {History} */
+  get shown() {
+    const { past, future } = this.checked === this.position ? this : this.#checkedHistory;
+    return { past, position: this.checked, future };
+  }
+
+  /** The best valid placement that the board has had, if the one that is shown is worse. */
+  get better() {
+    const best = bestOf(this.view.board);
+    return best && best.score > this.view.score ? best : null;
   }
 
   /** No valid placement on the board that is shown has more knights. */
@@ -93,6 +118,11 @@ export class Game {
 
   clear() {
     this.#edit({ placement: this.position.placement.replaceAll("K", ".") });
+  }
+
+  takeBest() {
+    const best = bestOf(this.position.board);
+    if (best) this.#edit({ placement: best.placement });
   }
 
   undo() {
@@ -131,9 +161,8 @@ export class Game {
         if (asked === this.position) this.show(view);
       }
     } catch (problem) {
-      // An edit with no verdict is never shown, and leaves no step in the history. It stays stored,
-      // since a reload too makes a request fail.
-      if (this.checked !== this.position) Object.assign(this, this.#checkedHistory, { position: this.checked });
+      // An edit with no verdict is never shown, and leaves no step in the history.
+      Object.assign(this, this.shown);
       this.onChange();
       notify(problem);
     }

@@ -49,21 +49,27 @@ game.onChange();
 offerLooks(() => stage.show(game.view, look(art)));
 button("help").onclick = () => find("guide", HTMLDialogElement).showModal();
 
-const toolButtons = ["tool-knight", "tool-pawn"];
-for (const chosen of toolButtons) {
-  button(chosen).onclick = () => {
-    for (const id of toolButtons) press(id, id === chosen);
+const toolButtons = ["tool-knight", "tool-pawn", "tool-inspect"];
+for (const pressed of toolButtons) {
+  button(pressed).onclick = () => {
+    for (const id of toolButtons) press(id, id === pressed);
   };
 }
 const knight = (/** @type {Cell} */ at) => game.toggleKnight(at);
 const pawn = (/** @type {Cell} */ at) => purpose === "play" && game.togglePawn(at);
-listen(stage, { knight, pawn, chosen: (at) => (isOn("tool-pawn") ? pawn(at) : knight(at)) });
+/** @param {Cell} at */
+function chosen(at) {
+  if (isOn("tool-knight")) knight(at);
+  else if (isOn("tool-pawn")) pawn(at);
+}
+listen(stage, { knight, pawn, chosen });
 button("undo").onclick = () => game.undo();
 button("redo").onclick = () => game.redo();
 button("clear").onclick = () => game.clear();
+button("best").onclick = () => game.takeBest();
 
 /** @param {string} text */
-const loadSeed = (text) => generate(text).then((board) => game.load(board, text.trim()), notify);
+const loadSeed = (text) => generate(text).then((board) => game.loadBoard(board, text.trim()), notify);
 find("seeds", HTMLFormElement).onsubmit = (event) => {
   event.preventDefault();
   loadSeed(seedField.value);
@@ -73,7 +79,7 @@ find("blank", HTMLFormElement).onsubmit = (event) => {
   event.preventDefault();
   const [height, width] = ["rows", "columns"].map((id) => find(id, HTMLInputElement).valueAsNumber);
   const board = `${".".repeat(width)}\n`.repeat(height);
-  check({ board, placement: "" }).then((blank) => game.load(blank, null), notify);
+  check({ board, placement: "" }).then((blank) => game.loadBoard(blank, null), notify);
 };
 offerImports(game, purpose !== "play");
 offerDownloads(game, () => ({ theme: theme(), plain: isOn("show-plain") }));

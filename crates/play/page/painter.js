@@ -32,7 +32,7 @@ export const markAt = (view, { row, column }) => view.cells[row * view.width + c
 /** @param {string} mark */
 export const isPiece = (mark) => mark >= "0";
 /** @param {string} mark */
-const isKnight = (mark) => isPiece(mark) && mark !== PAWN;
+export const isKnight = (mark) => isPiece(mark) && mark !== PAWN;
 
 /** The cells a knight's move away. @param {View} view @param {Cell} from */
 export function targets({ height, width }, from) {

@@ -11,7 +11,7 @@ const VERDICTS = { valid: "Valid", broken: "Invalid", optimal: "Optimal", solvin
 
 /** @param {Game} game @param {Solver} solver @param {Rejected | null} rejected */
 export function showPanel(game, solver, rejected) {
-  const { view, bound } = game;
+  const { view, bound, better } = game;
   const isBroken = view.score < 0 || rejected !== null;
   const locked = game.lock !== null;
   const { trail, running } = solver;
@@ -37,10 +37,12 @@ export function showPanel(game, solver, rejected) {
     improve: !locked && view.knights > 0,
     "next-broken": view.broken.length > 0,
     "next-safe": view.safe > 0,
-    ...Object.fromEntries(["solve", "go", "random", "make-blank", "open", "ready"].map((id) => [id, !locked])),
+    ...Object.fromEntries(["best", "solve", "go", "random", "make-blank", "open", "ready"].map((id) => [id, !locked])),
   };
   const focused = document.activeElement;
   for (const [id, on] of Object.entries(enabled)) button(id).disabled = !on;
+  button("best").hidden = running || !better;
+  if (better) write("best", `Back to ${better.score}`);
   button("solve").hidden = running;
   button("improve").hidden = running;
   button("stop").hidden = !running;

@@ -2,7 +2,18 @@
 
 import { Camera } from "./camera.js";
 import { brush, counted, find, write } from "./dom.js";
-import { BROKEN, isPiece, markAt, PAWN, paintBoard, paintCursor, paintRejected, SAFE, targets } from "./painter.js";
+import {
+  BROKEN,
+  isKnight,
+  isPiece,
+  markAt,
+  PAWN,
+  paintBoard,
+  paintCursor,
+  paintRejected,
+  SAFE,
+  targets,
+} from "./painter.js";
 
 /** @import { Rejected, View } from "./api.js" */
 /** @import { Cell } from "./game.js" */
@@ -113,9 +124,16 @@ const covers = (outer, inner) =>
 function describe(view, cell) {
   const mark = markAt(view, cell);
   const place = `Row ${cell.row + 1}, column ${cell.column + 1}`;
-  const pieces = counted(targets(view, cell).filter((to) => isPiece(markAt(view, to))).length, "piece");
+  const attacked = targets(view, cell).map((to) => markAt(view, to));
+  const count = attacked.filter(isPiece).length;
+  const pieces = counted(count, "piece");
   if (mark === PAWN) return `${place}: a pawn`;
   if (mark === SAFE) return `${place}: safe to add`;
   if (mark === BROKEN) return `${place}: a broken knight that attacks ${pieces}`;
-  return isPiece(mark) ? `${place}: a knight that attacks ${pieces}` : `${place}: a knight here would attack ${pieces}`;
+  if (isPiece(mark)) return `${place}: a knight that attacks ${pieces}`;
+  const whole = attacked.filter((other) => isKnight(other) && other !== BROKEN).length;
+  const harms = [];
+  if (count !== 2) harms.push(`attack ${pieces}`);
+  if (whole > 0) harms.push(`break ${whole === 1 ? "another" : `${whole} others`}`);
+  return `${place}: not safe, a knight here would ${harms.join(" and ") || "attack one that has too many"}`;
 }

@@ -1,93 +1,101 @@
-// Keeps the work twice: in the tab for a reload, and in the browser for the next `bivalent play`.
+// Keeps the work twice: in the tab for a reload, and in the browser for the next tab.
 //
-// Invariant: nothing is written until what was stored is back in the game.
+// Invariants: nothing is written until what was stored is back in the game, and what comes back
+// after the server has ended is what the page showed.
 
-import { check, insist } from "./api.js";
+import { check, insist, TOKEN } from "./api.js";
+import { bestKey } from "./best.js";
 import { notify } from "./dom.js";
+import { read, store, WORK } from "./shelf.js";
+import { pack, unpack } from "./steps.js";
 
 /** @import { Opening } from "./api.js" */
-/** @import { Game, Position } from "./game.js" */
+/** @import { Game, History, Position } from "./game.js" */
+/** @import { Packed } from "./steps.js" */
 /**
- * @typedef {object} Saved
+ * @typedef {object} Details
+ * @property {number} [version] None is version 1.
  * @property {string} opened What the server had opened.
- * @property {Position} position
- * @property {Position[]} past
- * @property {Position[]} future
+ * @property {Packed & {run: string}} [unchecked] With the edits that awaited a verdict from this run of the server.
  * @property {[string, number][]} [bounds] By board.
  * @property {number} [time]
+ *
+ * @typedef {Packed & Details} Saved
  */
 
-/** The number is the version of `Saved`. The browser's keys add a digest of `opened`. */
-const KEY = "bivalent-page-1";
-/** The most characters of each of past and future. They are written at every edit. */
-const HISTORY_LENGTH = 250_000;
+const VERSION = 2;
 
 /** Brings the work back, and saves it from then on. @param {Game} game @param {Opening} opening */
-export async function keep(game, { purpose, instance, view }) {
+export async function keep(game, { purpose, view }) {
+  const run = await digest(TOKEN);
   // Free play outlives its server. A tester's answer belongs to one run.
-  const opened = purpose === "play" ? view.board + view.placement : instance;
-  const lastingKey = purpose === "play" ? `${KEY}:${await digest(opened)}` : null;
-  await restore(game, opened, lastingKey).catch(() => notify("the stored work could not be brought back"));
+  const isFree = purpose === "play";
+  const opened = isFree ? view.board + view.placement : run;
+  const key = `${WORK}:${isFree ? await digest(opened) : "tester"}`;
+  await restore(game, { opened, key, run, isFree }).catch(() => notify("the stored work could not be brought back"));
 
-  /** @param {string | null} key */
-  function save(key) {
-    const text = JSON.stringify(snapshot(game, opened));
+  /** @param {boolean} isLasting */
+  function save(isLasting) {
+    const saved = snapshot(game, opened);
+    const unchecked = game.position === game.checked ? undefined : { ...pack(game), run };
     try {
-      sessionStorage.setItem(KEY, text);
-      if (key) storeEvicting(key, text);
+      sessionStorage.setItem(WORK, JSON.stringify({ ...saved, unchecked }));
+      if (isLasting) store(key, JSON.stringify(saved), bestKey(game.view.board));
     } catch {
       notify("the browser does not store your work: download it");
     }
   }
   // A mere reload of an old tab must not replace the newer work of another.
-  save(null);
-  game.onWork = () => save(lastingKey);
+  save(false);
+  game.onWork = () => save(true);
 }
 
-/** @param {Game} game @param {string} opened @param {string | null} lastingKey */
-async function restore(game, opened, lastingKey) {
+/** @param {Game} game @param {{opened: string, key: string, run: string, isFree: boolean}} where */
+async function restore(game, { opened, key, run, isFree }) {
   const first = game.position;
-  const tab = read(sessionStorage, KEY);
-  const own = tab?.opened === opened ? tab : lastingKey ? read(localStorage, lastingKey) : null;
+  /** @type {(Saved | null)[]} */
+  const [tab, lasting] = [read(sessionStorage, WORK), read(localStorage, key)];
+  const own = [tab, lasting].find((saved) => saved?.opened === opened);
   if (own) {
-    Object.assign(game, { past: [...own.past], future: [...own.future], bounds: new Map(own.bounds) });
-    game.show(await insist(() => check(own.position)), own.position.seed);
+    // A reload cuts a request off too. Only if the server has ended since were those edits refused.
+    const stored = unpack(own.unchecked?.run === run ? own.unchecked : own);
+    const { past, position, future } = own === tab ? stored : reopened(stored, first, isFree);
+    Object.assign(game, { past, future, bounds: new Map(own.bounds) });
+    game.show(await insist(() => check(position)), position.seed);
   }
-  if (!lastingKey || own === tab) return;
-  if (tab) {
-    game.past = [...game.past, ...tab.past, tab.position];
+  if (own === tab) return;
+  if (tab && isFree) {
+    const { past, position } = unpack(tab);
+    game.past = [...game.past, ...past, position];
     game.bounds = new Map([...(tab.bounds ?? []), ...game.bounds]);
     notify("the command has opened another position: Undo brings back the one that was here");
   } else if (!isSame(game.position, first)) {
-    if (!isSame(game.past.at(-1), first)) game.past = [...game.past, first];
-    notify("your earlier work is back: Undo shows what the command opened");
+    notify(`your earlier work is back${isFree ? ": Undo shows what the command opened" : ""}`);
+  } else if (game.past.length > 0) notify("Undo brings back your earlier work");
+}
+
+/**
+ * The history for a new tab. No work is left under Redo alone, where the first click would discard it.
+ * @param {History} history @param {Position} first @param {boolean} offersFirst
+ * @returns {History}
+ */
+function reopened({ past, position, future }, first, offersFirst) {
+  if (isSame(position, first) && future.length > 0) {
+    // The furthest step of Redo is the latest work.
+    [past, position, future] = [[...past, position, ...future.slice(1).reverse()], future[0], []];
   }
+  const isOffered = isSame(past.at(-1), first) && isSame(past.at(-2), position);
+  // The work lies behind the opening too, for whoever goes there and edits it.
+  if (offersFirst && !isOffered && !isSame(position, first)) past = [...past, { ...position }, first];
+  return { past, position, future };
 }
 
 /** @param {Game} game @param {string} opened @returns {Saved} */
-function snapshot(game, opened) {
-  const [position, past, future] = [game.position, latest(game.past), latest(game.future)];
-  const boards = new Set([position, ...past, ...future].map(({ board }) => board));
-  const bounds = [...game.bounds].filter(([board]) => boards.has(board));
-  return { opened, position, past, future, bounds, time: Date.now() };
+function snapshot({ shown, bounds }, opened) {
+  const boards = new Set([shown.position, ...shown.past, ...shown.future].map(({ board }) => board));
+  const proved = [...bounds].filter(([board]) => boards.has(board));
+  return { version: VERSION, opened, ...pack(shown), bounds: proved, time: Date.now() };
 }
-
-/** Where the browser has no room, the oldest work on other openings gives way. @param {string} key @param {string} text */
-function storeEvicting(key, text) {
-  try {
-    localStorage.setItem(key, text);
-  } catch (full) {
-    const others = Object.keys(localStorage).filter((other) => other !== key && other.startsWith(`${KEY}:`));
-    const dated = others.map((other) => ({ other, time: read(localStorage, other)?.time ?? 0 }));
-    const [oldest] = dated.sort((a, b) => a.time - b.time);
-    if (!oldest) throw full;
-    localStorage.removeItem(oldest.other);
-    storeEvicting(key, text);
-  }
-}
-
-/** @param {Storage} storage @param {string} key @returns {Saved | null} */
-const read = (storage, key) => JSON.parse(storage.getItem(key) ?? "null");
 
 /** @param {Position | undefined} one @param {Position} other */
 const isSame = (one, other) => one?.board === other.board && one.placement === other.placement;
@@ -95,14 +103,3 @@ const isSame = (one, other) => one?.board === other.board && one.placement === o
 /** @param {string} text */
 const digest = async (text) =>
   new Uint32Array(await crypto.subtle.digest("SHA-256", new TextEncoder().encode(text))).join("-");
-
-/** The last positions that fit, and at least one. @param {Position[]} positions */
-function latest(positions) {
-  let length = 0;
-  const overflow = positions.findLastIndex(({ board, placement }) => {
-    const isFull = length > HISTORY_LENGTH;
-    length += board.length + placement.length;
-    return isFull;
-  });
-  return positions.slice(overflow + 1);
-}

@@ -1,6 +1,6 @@
 // The page of `bivalent tester`: whose answer it is, what it scored, and whether the run has ended.
 
-import { post, textsOf } from "./api.js";
+import { address, post, textsOf } from "./api.js";
 import { button, find, notify, write } from "./dom.js";
 
 /** @import { Opening } from "./api.js" */
@@ -26,14 +26,14 @@ export function showSubmission(game, opening) {
 
 /** @param {Game} game @param {Opening} opening */
 export function attendTester(game, opening) {
-  const { purpose, instance, seed, submission } = opening;
+  const { purpose, seed, submission } = opening;
   const name = `Seed ${seed}, ${submission?.solver ?? "by hand"}`;
   find("submission", HTMLElement).hidden = false;
   document.title = `${name} · Bivalent`;
   write("submission-name", name);
 
   // Without manual play, the tester ends when this connection does.
-  const presence = new EventSource(`api/presence?${instance}`);
+  const presence = new EventSource(address("presence"));
   /** @param {boolean} isStale */
   const showStale = (isStale) => {
     find("stale", HTMLElement).hidden = !isStale;
@@ -53,7 +53,7 @@ export function attendTester(game, opening) {
     lock("the tester already has this answer");
     presence.onerror = null;
     try {
-      await post(`ready?${instance}`, textsOf(game.position));
+      await post("ready", textsOf(game.position));
     } catch {
       lock(null);
       showStale(true);

@@ -19,6 +19,7 @@ const ASSETS: &[(&str, &str, &str)] = &[
     asset!("style.css", STYLE),
     asset!("icon.svg", "image/svg+xml"),
     asset!("api.js", SCRIPT),
+    asset!("best.js", SCRIPT),
     asset!("camera.js", SCRIPT),
     asset!("controls.js", SCRIPT),
     asset!("curve.js", SCRIPT),
@@ -29,11 +30,18 @@ const ASSETS: &[(&str, &str, &str)] = &[
     asset!("main.js", SCRIPT),
     asset!("painter.js", SCRIPT),
     asset!("panel.js", SCRIPT),
+    asset!("shelf.js", SCRIPT),
     asset!("solver.js", SCRIPT),
     asset!("stage.js", SCRIPT),
+    asset!("steps.js", SCRIPT),
     asset!("storage.js", SCRIPT),
     asset!("tester.js", SCRIPT),
 ];
+
+/// Whether a path is of a script, a style or the icon, which the page loads without its token.
+pub fn is_public(path: &str) -> bool {
+    path != "/" && ASSETS.iter().any(|asset| asset.0 == path)
+}
 
 pub fn routes() -> Router {
     ASSETS.iter().fold(Router::new(), |router, &(path, kind, text)| {

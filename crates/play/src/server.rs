@@ -4,10 +4,9 @@ use std::future;
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::time::Duration;
 
-use axum::extract::{DefaultBodyLimit, RawQuery, State};
-use axum::http::StatusCode;
+use axum::extract::{DefaultBodyLimit, State};
 use axum::response::IntoResponse;
 use axum::routing::{get, post};
 use axum::serve::ListenerExt;
@@ -19,6 +18,7 @@ use serde_json::{Value, json};
 use tokio::sync::watch;
 use tokio::time::sleep;
 
+use crate::guard::Token;
 use crate::position::{Position, Refusal, Texts, refuse};
 use crate::presence::{self, Pages};
 use crate::session::{Purpose, Session};
@@ -37,6 +37,9 @@ pub enum StartError {
     /// The port is taken or forbidden.
     #[error("cannot listen on port {0}")]
     Port(u16, #[source] io::Error),
+    /// The system has no random numbers.
+    #[error("cannot make a token")]
+    Token(#[source] io::Error),
 }
 
 /// A server that holds its port, and has not yet begun to answer.
@@ -47,8 +50,7 @@ pub struct Server {
 }
 
 struct Shared {
-    /// Tells this server from an earlier one on the same port.
-    instance: String,
+    token: Token,
     purpose: Purpose,
     board: Board,
     opening: Value,
@@ -56,27 +58,15 @@ struct Shared {
     answer: watch::Sender<Option<Placement>>,
 }
 
-impl Shared {
-    /// Refuses a page that an earlier server opened. A page names its server in the query.
-    fn recognise(&self, RawQuery(instance): RawQuery) -> Result<(), Refusal> {
-        if instance.is_some_and(|instance| instance != self.instance) {
-            return Err((StatusCode::CONFLICT, "this page is from an earlier run".into()));
-        }
-        Ok(())
-    }
-}
-
 impl Server {
     /// Takes a port on 127.0.0.1, or else the first of the spare ones that is free. Port 0 is any.
     pub fn bind(port: u16, spare_ports: &[u16], session: Session) -> Result<Self, StartError> {
         let Session { purpose, board, seed, placement, submission, cell, plain } = session;
-        let instance =
-            SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos().to_string();
+        let token = Token::new().map_err(StartError::Token)?;
         let position = Position::new(board, placement).map_err(StartError::Position)?;
         let art =
             |theme| json!({ "shapes": Art::new(theme, false), "plain": Art::new(theme, true) });
         let opening = json!({
-            "instance": instance,
             "purpose": purpose,
             "submission": submission,
             "view": position.view(),
@@ -87,7 +77,7 @@ impl Server {
         });
         let (pages, answer) = Default::default();
         let shared =
-            Arc::new(Shared { instance, purpose, board: position.board, opening, pages, answer });
+            Arc::new(Shared { token, purpose, board: position.board, opening, pages, answer });
         let refused = |error| StartError::Port(port, error);
         let ports = [port].into_iter().chain(spare_ports.iter().copied());
         let addresses = Vec::from_iter(ports.map(|port| (Ipv4Addr::LOCALHOST, port).into()));
@@ -101,9 +91,9 @@ impl Server {
         self.port
     }
 
-    /// The page's address.
+    /// The page's address. It holds a secret, without which the server answers nobody.
     pub fn url(&self) -> String {
-        format!("http://127.0.0.1:{}/", self.port)
+        format!("http://127.0.0.1:{}/?{}", self.port, self.shared.token)
     }
 
     /// Serves until the purpose is met. For [`Purpose::Answer`] it returns the user's placement.
@@ -139,7 +129,7 @@ fn routes(shared: Arc<Shared>) -> Router {
         .route("/api/solve", post(solving::solve))
         .route("/api/stop", post(solving::stop))
         .with_state(solving::Solves::default());
-    let pages = shared.pages.clone();
+    let (pages, token) = (shared.pages.clone(), shared.token);
     Router::new()
         .route("/api/opening", get(opening))
         .route("/api/ready", post(ready))
@@ -152,7 +142,7 @@ fn routes(shared: Arc<Shared>) -> Router {
         .merge(assets::routes())
         .layer(middleware::map_request_with_state(pages, presence::expect))
         .layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES))
-        .layer(middleware::from_fn(guard::admit))
+        .layer(middleware::from_fn_with_state(token, guard::admit))
 }
 
 async fn end(shared: Arc<Shared>) {
@@ -167,20 +157,11 @@ async fn opening(State(shared): State<Arc<Shared>>) -> Json<Value> {
     Json(shared.opening.clone())
 }
 
-async fn stay(
-    State(shared): State<Arc<Shared>>,
-    query: RawQuery,
-) -> Result<impl IntoResponse, Refusal> {
-    shared.recognise(query)?;
-    Ok(presence::stay(shared.pages.clone()))
+async fn stay(State(shared): State<Arc<Shared>>) -> impl IntoResponse {
+    presence::stay(shared.pages.clone())
 }
 
-async fn ready(
-    State(shared): State<Arc<Shared>>,
-    query: RawQuery,
-    Json(texts): Json<Texts>,
-) -> Result<(), Refusal> {
-    shared.recognise(query)?;
+async fn ready(State(shared): State<Arc<Shared>>, Json(texts): Json<Texts>) -> Result<(), Refusal> {
     let Position { board, placement } = texts.read()?;
     if shared.purpose != Purpose::Answer || board != shared.board {
         return Err(refuse("no tester is waiting for this board"));

@@ -1,5 +1,6 @@
 //! `bivalent play`.
 
+use std::io::{self, Write};
 use std::ops::Range;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -7,6 +8,7 @@ use std::process::ExitCode;
 use anyhow::ensure;
 use bivalent::knights::Placement;
 use bivalent_play::{Purpose, Server, Session};
+use tempfile::TempPath;
 
 use crate::console;
 use crate::knights::input::{board_and_rest, read_placement};
@@ -24,7 +26,7 @@ const USUAL_PORTS: Range<u16> = 24820..24830;
 bivalent play [OPTIONS] [BOARD [PLACEMENT]]
        bivalent play [OPTIONS] --seed <N> [PLACEMENT]",
     after_help = "\
-The page is served to this machine only, until Ctrl-C.
+The page is served until Ctrl-C, to this machine only, and only by the token in its address.
 
 Examples:
   bivalent play --seed 4
@@ -68,11 +70,24 @@ impl Browser {
             console::note(format_args!("Port {port} is taken, so work kept there is not shown."));
         }
         announce(&server.url())?;
-        if !self.no_open && open::that_detached(server.url()).is_err() {
+        let opened = (!self.no_open).then(|| open_browser(&server.url()));
+        if let Some(Err(_)) = opened {
             console::note("No browser would start: open the address yourself.");
         }
         Ok(server.run()?)
     }
+}
+
+/// Other users can read a browser's command line. So, as in Jupyter, it gets a private file that
+/// leads to the address.
+fn open_browser(url: &str) -> io::Result<TempPath> {
+    let mut file = tempfile::Builder::new().prefix("bivalent-").suffix(".html").tempfile()?;
+    write!(
+        file,
+        "<!doctype html><meta http-equiv=refresh content=\"0;url={url}\"><a href=\"{url}\">Bivalent</a>"
+    )?;
+    let path = file.into_temp_path();
+    open::that_detached(&path).map(|()| path)
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
