@@ -38,6 +38,13 @@ awk "BEGIN {
     printf \"With a generator and a checker, all included: %.2f ms (target: under 10 ms)\n\", 1000 * $total / $cases
 }"
 
+mkdir "$work/cases"
+for case in $(seq $cases); do echo "$case" | tee "$work/cases/$case.in" >"$work/cases/$case.out"; done
+total=$(seconds 0 "$bivalent" judge custom --cases "$work/cases" --out "$work/hidden.jsonl" -- cat)
+awk "BEGIN {
+    printf \"With $cases answer files to hide: %.2f ms (target: under 15 ms)\n\", 1000 * $total / $cases
+}"
+
 # Timed from outside: the judge's start, the kill and the summary all count as lateness.
 limit=0.25
 for run in $(seq 10); do

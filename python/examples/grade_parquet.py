@@ -1,13 +1,16 @@
-"""Grade a tree friends solver on a Parquet file of the Hacker Cup data set. Needs pyarrow.
+"""Grade a tree friends solver on a Parquet file of the Hacker Cup data set.
 
     python grade_parquet.py output_dataset.parquet -- python3 solve.py
 
+It needs pyarrow, and the command `bivalent` on the PATH.
 Any valid answer is accepted, so the `output` column is not read.
 Exit status: 0 accepted, 1 not accepted, 2 the grading could not run.
 """
 
 import argparse
 import itertools
+import json
+import os
 import re
 import subprocess
 import sys
@@ -17,7 +20,8 @@ from pathlib import Path
 import pyarrow
 import pyarrow.parquet
 
-from bivalent import trees
+# All that the solver gets of the environment, which may hold keys. Set more with `-- env NAME=...`.
+VARIABLES = ("PATH", "HOME", "LANG", "LC_ALL", "TMPDIR", "TEMP", "SYSTEMROOT", "PATHEXT")
 
 
 def plain(name: str | None) -> str:
@@ -52,22 +56,22 @@ def read_input(path: Path, name: str, column: str) -> bytes:
     return text if isinstance(text, bytes) else str(text).encode()
 
 
-def grade(command: list[str], cases: bytes, seconds: float) -> str | None:
-    """Why the solver fails, or None if it is accepted. This is no sandbox."""
-    # A malformed input raises here, before it can crash the solver and be blamed on it.
-    trees.check_text(cases, "")
-    with tempfile.TemporaryFile() as stdin, tempfile.TemporaryFile() as stdout:
-        stdin.write(cases)
-        stdin.seek(0)
-        try:
-            subprocess.run(command, stdin=stdin, stdout=stdout, timeout=seconds, check=True)
-        except subprocess.TimeoutExpired:
-            return f"time_limit: not done in {seconds:g} s"
-        except subprocess.CalledProcessError as crash:
-            return f"crashed: exit status {crash.returncode}"
-        stdout.seek(0)
-        verdict = trees.check_text(cases, stdout.read())
-    return None if verdict.accepted else f"{verdict.status}: {verdict.reason}"
+def grade(command: list[str], cases: bytes, flags: list[str]) -> str | None:
+    """Why the solver fails under `bivalent judge` with these flags, or None if it is accepted."""
+    with tempfile.TemporaryDirectory() as folder:
+        given, run_file = Path(folder, "input.txt"), Path(folder, "run.jsonl")
+        given.write_bytes(cases)
+        judge = ["bivalent", "judge", "trees", "--json", f"--cases={given}", f"--out={run_file}"]
+        judged = subprocess.run(
+            [*judge, *flags, "--", *command],
+            env={name: os.environ[name] for name in VARIABLES if name in os.environ},
+            capture_output=True,
+            check=False,
+        )
+    if judged.returncode not in (0, 1):
+        raise ValueError(judged.stderr.decode(errors="replace").strip().removeprefix("error: "))
+    [result] = json.loads(judged.stdout)["programs"][0]["results"]
+    return f"{result['verdict']}: {result['reason']}" if judged.returncode else None
 
 
 def main() -> int:
@@ -79,10 +83,12 @@ def main() -> int:
     parser.add_argument("--name", default="second_second_friend", help="B1 is second_friend")
     parser.add_argument("--column", default="input", choices=["input", "sample_input"])
     parser.add_argument("--time-limit", type=float, default=360, metavar="SECONDS")
+    parser.add_argument("--isolate", action="store_true", help="run the solver in a sandbox")
     arguments = parser.parse_args()
     try:
         cases = read_input(arguments.file, arguments.name, arguments.column)
-        failure = grade(arguments.command, cases, arguments.time_limit)
+        flags = [f"--time-limit={arguments.time_limit}", *["--isolate"] * arguments.isolate]
+        failure = grade(arguments.command, cases, flags)
     except (ValueError, OSError, pyarrow.ArrowException) as error:
         print(f"error: {error}", file=sys.stderr)
         return 2

@@ -1,3 +1,4 @@
+import os
 import runpy
 import subprocess
 import sys
@@ -8,6 +9,7 @@ import pyarrow.parquet
 import pytest
 
 EXAMPLE = Path(__file__).parents[1] / "examples" / "grade_parquet.py"
+COMMANDS = Path(__file__).parents[2] / "target" / "debug"
 COLUMNS = "name year round statement input output solution code sample_input sample_output"
 OTHER = {"name": "second_hands", "input": "1\n1 1\n7\n"}
 B2 = {
@@ -27,15 +29,17 @@ def grade(folder, rows, solver, *flags, columns=COLUMNS):
     path = folder / "data.parquet"
     pyarrow.parquet.write_table(pyarrow.Table.from_pylist(rows, schema), path, row_group_size=2)
     command = [sys.executable, EXAMPLE, path, *flags, "--", sys.executable, "-c", solver]
-    return subprocess.run(command, capture_output=True, text=True, check=False)
+    env = os.environ | {"PATH": f"{COMMANDS}{os.pathsep}{os.environ['PATH']}", "API_KEY": "made-up"}
+    return subprocess.run(command, env=env, capture_output=True, text=True, check=False)
 
 
 @pytest.mark.parametrize(
     ("solver", "flags", "status", "line"),
     [
         (RIGHT, [], 0, "accepted"),
-        (REFUSING, [], 1, "wrong_answer: case 1, a wrong verdict"),
+        (REFUSING, [], 1, "wrong_answer: grid 1, a wrong verdict"),
         (REFUSING, ["--column", "sample_input", "--name", "Second Second Friend"], 0, "accepted"),
+        ("import os; exit(os.getenv('API_KEY', 8))", [], 1, "crashed: exit status 8"),
         ("exit(7)", [], 1, "crashed: exit status 7"),
         ("import time; time.sleep(600)", ["--time-limit", "0.1"], 1, "time_limit"),
     ],
@@ -45,13 +49,22 @@ def test_verdicts(tmp_path, solver, flags, status, line):
     assert (graded.returncode, graded.stdout[: len(line)]) == (status, line), graded.stderr
 
 
+def test_no_child_outlives_the_time_limit(tmp_path):
+    child = "subprocess.Popen(['sleep', '600'], start_new_session=True).pid"
+    note = f"pathlib.Path('{tmp_path}/pid').write_text(str({child}))"
+    solver = f"import pathlib, subprocess, time; {note}; time.sleep(600)"
+    assert grade(tmp_path, [B2], solver, "--time-limit", "2").stdout.startswith("time_limit")
+    with pytest.raises(ProcessLookupError):
+        os.kill(int((tmp_path / "pid").read_text()), 0)
+
+
 @pytest.mark.parametrize(
     ("rows", "columns", "message"),
     [
         ([OTHER], COLUMNS, "has no row named 'second_second_friend'"),
         ([B2, B2], COLUMNS, "more than one row"),
         ([B2 | {"input": None}], COLUMNS, "has a null 'input'"),
-        ([B2 | {"input": "1\n2 2\n"}], COLUMNS, "the input: case 1"),
+        ([B2 | {"input": "1\n2 2\n"}], COLUMNS, "input.txt: grid 1"),
         ([B2], "name output", "has no column 'input'"),
     ],
 )

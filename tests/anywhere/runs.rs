@@ -17,9 +17,11 @@ fn a_run_file_in_use_can_be_read_but_not_written() {
     let desk = Desk::new();
     desk.write("1", "");
     let solver = "puppet write begun{seed} x await {seed}";
-    let line = format!("judge custom --seeds 1-2 --time-limit 600 --out run.jsonl -- {solver}");
+    let line = format!(
+        "judge custom --seeds 1-2 --own-score --time-limit 600 --out run.jsonl -- {solver}"
+    );
     let judge = desk.start(&line);
-    eventually(|| desk.path("begun2").exists());
+    eventually(|| desk.path("begun2").exists() && desk.read("run.jsonl").lines().count() == 2);
     let second = desk.shell(&format!("bivalent {line}"));
     let report = desk.shell("bivalent report --json run.jsonl");
     drop(judge);

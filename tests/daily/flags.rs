@@ -8,7 +8,7 @@ fn run_judges_as_the_flags_of_init_would() {
         SAMPLE_FLAGS,
         "knights --seeds=2,1 --fail-fast --stack-limit 8 -j 1 -- tr P .",
         // Words that TOML, a shell or clap might take for something else.
-        r#"custom --seeds=-1 --allow-zero --time-limit 1e2 --each 007 +1 1_0 -3 1_0.5 inf --each=--x -- \
+        r#"custom --seeds=-1 --own-score --allow-zero --time-limit 1e2 --each 007 +1 1_0 -3 1_0.5 inf --each=--x -- \
             sh -c 'echo Score = 1 >&2' {} {seed} '' -- "it's \"\\" $'a\nb\e' true 1979-05-27 ' 1' '1 # é'"#,
     ] {
         let desk = Desk::new();

@@ -62,7 +62,7 @@ fn the_code_behind_each_run_can_be_had_again() {
 }
 
 #[test]
-fn only_the_solvers_own_text_is_copied_and_a_failed_copy_stops_no_run() {
+fn only_the_solvers_own_code_is_copied_and_a_failed_copy_stops_no_run() {
     let desk = Desk::new();
     let judge = |out| {
         format!(
@@ -73,7 +73,7 @@ fn only_the_solvers_own_text_is_copied_and_a_failed_copy_stops_no_run() {
     desk.shell(&format!("cp /bin/sh shell; touch helper.py log; {}", judge("a.jsonl"))).success();
     assert_eq!(
         desk.printed("ls bivalent-sources/*/* | cut -d/ -f3 | sort"),
-        "helper.py\nsolver.sh\n"
+        "helper.py\nshell\nsolver.sh\n"
     );
     let ended = desk.shell(&format!("mkdir b; touch b/bivalent-sources; {}", judge("b/b.jsonl")));
     assert_has(&String::from_utf8_lossy(&ended.success().get_output().stderr), "are not kept");

@@ -15,6 +15,10 @@ fn numbers_may_differ_by_the_tolerance() {
         ("0", "-0.0", "0", true),
         ("9007199254740993", "9007199254740992", "0", false),
         ("1.0", "nan", "1", false),
+        ("NaN -Inf", "-nan -infinity", "0", true),
+        ("inf", "-inf", "1", false),
+        ("inf", "1e999", "1", false),
+        (&"7".repeat(60), &("7".repeat(59) + "8"), "0", false),
         ("1e308", "inf", "1", false),
         ("YES 1.0", "yes 1.0", "1", false),
         ("1.0 2.0", "1.0", "1", false),
@@ -32,6 +36,7 @@ fn only_a_near_miss_names_the_tolerance() {
         ("2", "2.0", true),
         ("0.3", "0.9", false),
         ("1000", "1001", false),
+        (&"7".repeat(60), &("7".repeat(59) + "8"), false),
     ] {
         let desk = Desk::with_case(found, answer);
         desk.judge_anew("custom --cases t -- cat").code(1);
@@ -44,16 +49,24 @@ fn a_setting_that_nothing_would_heed_is_refused() {
     let desk = Desk::new("");
     desk.write("t/a.in", "1");
     for (flags, cause) in [
+        ("", "--own-score"),
         ("--tolerance 1e-6", "case a has no NAME.out"),
+        ("--answers 'e/{name}'", "case a has no e/a"),
+        ("--minimize", "no score to --minimize"),
+        ("--minimize --protocol exit --checker 'cat {output}'", "no score to --minimize"),
+        ("--protocol exit", "needs a --checker"),
+        ("--own-score --checker 'cat {output}'", "cannot be used with"),
+        ("--answers x --score-pattern '(.)'", "nothing would read"),
         ("--tolerance -1", "not negative"),
         ("--tolerance 1 --checker 'cat {output}'", "cannot be used with"),
         ("--reference cat --checker 'cat {output}'", "nothing would read"),
-        ("--reference cat --minimize", "nothing would read"),
+        ("--reference cat --minimize", "no score to --minimize"),
         ("--interactor cat --checker 'cat {output}'", "the interactor needs {output}"),
         ("--interactor cat --input-file x", "cannot be used with"),
     ] {
-        let assert = desk.judge_anew(&format!("custom --cases t {flags} -- cat"));
+        let assert = desk.judge_anew(&format!("custom --cases t {flags} -- touch begun"));
         assert_has(&stderr(&assert.code(2)), cause);
+        assert!(!desk.path("begun").exists());
     }
 }
 
@@ -111,7 +124,7 @@ fn a_solver_that_changes_a_cases_file_ends_the_run() {
         desk.write("t/b.in", "2\n");
         desk.write("t/b.out", "2\n");
         desk.write("solver.sh", format!("echo 9 | tee {file}"));
-        let error = stderr(&desk.judge("custom --cases t").code(2));
+        let error = stderr(&desk.judge("custom --cases t --show-answers").code(2));
         assert_has(&error, &format!("{file} changed during the run"));
         assert_eq!(desk.results().len(), kept);
     }
@@ -124,4 +137,79 @@ fn a_solver_that_changes_its_copy_of_the_input_fools_no_checker() {
     desk.judge_anew("custom --cases t --checker 'cmp {input} {output}' -- sh solver.sh {input}")
         .code(1);
     assert_eq!(desk.column("verdict"), json!(["wrong_answer"]));
+}
+
+#[test]
+fn a_reason_shows_where_two_long_words_differ() {
+    for letter in ["7", "é"] {
+        let start = letter.repeat(100);
+        let desk = Desk::with_case(&format!("{start}ab"), &format!("{start}cb"));
+        desk.judge_anew("custom --cases t -- cat").code(1);
+        let reason = reason(&desk.results()[0]).to_owned();
+        assert!(reason.contains("cb\", but found") && reason.ends_with("ab\""), "{reason}");
+    }
+}
+
+#[test]
+fn with_answers_standard_error_changes_nothing() {
+    let desk = Desk::with_case("", "4\n");
+    desk.write("solver.sh", "echo $1; echo Score = $2 >&2");
+    let assert = desk.judge_anew(
+        "custom --cases t --each '4 1000' '4 -5' '4 0' '5 9' -- sh -c 'sh solver.sh $0' {}",
+    );
+    assert!(stdout(&assert.code(1)).starts_with("Checked against the answer files.\n"));
+    assert_eq!(desk.column("score"), json!([1, 1, 1, -1]));
+    assert_has(&desk.read("run.jsonl"), r#""check":"answers""#);
+}
+
+#[test]
+fn no_answer_is_run_as_an_input_in_any_layout() {
+    for (input, answer, flags) in [
+        ("in/01.txt", "out/01.txt", "t"),
+        ("in/01.txt", "out/01.txt", "t/*"),
+        ("in/01.txt", "out/01.txt", "t/*/*"),
+        ("in/big/01.txt", "out/big/01.txt", "t"),
+        ("input/input00.txt", "output/output00.txt", "t"),
+        ("Inputs/1.in.txt", "Outputs/1.out.txt", "t"),
+        ("01", "01.a", "t/*"),
+        ("q7.txt", "a7.txt", "t --answers '{folder}/a{number}.txt'"),
+        ("x/y.txt", "x/y.expected.txt", "t --answers 't/{name}.expected.txt'"),
+        ("q/y.in", "a/y.txt", "t --answers 't/a/{stem}.txt'"),
+    ] {
+        let desk = Desk::new("read n; echo $((2 * n))");
+        desk.write(&format!("t/{input}"), "21\n");
+        desk.write(&format!("t/{answer}"), "42\n");
+        desk.judge_anew(&format!("custom --cases {flags} -- sh solver.sh")).success();
+        assert_eq!(desk.results().len(), 1, "{input}");
+    }
+    let desk = Desk::new("");
+    desk.write("t/in/1.txt", "1");
+    desk.write("t/out/2.txt", "2");
+    let notes = stderr(&desk.judge("custom --cases t --own-score").code(1));
+    assert_has(&notes, "Skipped, as the answer to no input: t/out/2.txt");
+    assert_eq!(desk.column("case"), json!(["in/1"]));
+    assert_has(
+        &stderr(&desk.judge_anew("custom --cases t/out --own-score -- cat").code(2)),
+        "holds no",
+    );
+}
+
+#[test]
+fn two_answers_must_agree_and_a_kept_output_is_none() {
+    let desk = Desk::with_case("4\n", "4\n");
+    desk.write("t/a.ans", " 4\r\n");
+    desk.judge_anew("custom --cases t --keep kept -- cat").success();
+    desk.write("t/a.out", "5\n");
+    let error = stderr(&desk.judge_anew("custom --cases t -- cat").code(2));
+    assert_has(&error, "t/a.ans and t/a.out differ");
+    desk.judge_anew("custom --cases t --answers '{folder}/{stem}.ans' -- cat").success();
+    assert_has(&stderr(&desk.judge_anew("custom --cases kept -- cat").code(2)), "case a has no");
+}
+
+#[test]
+fn a_stress_test_stops_where_the_reference_fails() {
+    let desk = Desk::new("echo >> runs; read n; [ $n != 3 ] && echo $n");
+    let flags = "--generator 'echo {seed}' --reference 'sh solver.sh' --fail-fast";
+    assert_has(&stdout(&desk.judge_anew(&format!("custom {flags} -- cat")).code(2)), "case 3");
+    assert_eq!(desk.read("runs").len(), 3);
 }

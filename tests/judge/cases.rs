@@ -19,7 +19,10 @@ fn the_contests_downloads_are_cases_and_no_input_is_skipped_without_a_word() {
     desk.write("set/statement.md", "Plant trees.");
     let notes = stderr(&desk.judge_anew("trees --cases set").success());
     assert_eq!(desk.column("case"), json!(["B", "a_input", "a_validation_input", "c"]));
-    assert_eq!(notes, "Skipped, as not named NAME.in or NAME.txt: set/d.dat, set/input.\n");
+    assert_eq!(
+        notes,
+        "Skipped, as not named NAME.in or NAME.txt: set/d.dat, set/input, set/statement.md.\n"
+    );
 }
 
 #[test]
@@ -42,6 +45,7 @@ fn a_solver_gets_plain_text_however_the_input_was_saved() {
         {
             let desk = Desk::new("cat > seen");
             desk.write("set/x.in", saved);
+            desk.write("set/x.out", "1");
             desk.judge(&format!("{problem} --cases set")).code(1);
             assert_eq!(desk.read("seen"), clean);
         }

@@ -14,28 +14,93 @@ fn checked(command: &str, script: &str, flags: &str) -> (Desk, Assert) {
 }
 
 #[test]
-fn what_a_checker_says_and_is_not_understood_is_quoted() {
+fn what_a_checker_says_and_is_not_understood_gives_no_verdict() {
     for (said, quoted) in [
         ("WRONG", "WRONG"),
         (r"rectangles overlap\n0", "rectangles overlap; 0"),
         ("Total Cost = 0", "Total Cost = 0"),
-        ("Score: 77", "Score: 77"),
-        ("ok Ratio: 0.25", "ok Ratio: 0.25"),
-        ("done.Score = 15.0", "done.Score = 15.0"),
+        (r"ok 1\nnot ok 2", "ok 1; not ok 2"),
+        (r"wrong answer 5\nScore = 3", "wrong answer 5"),
         (r"\033[32mScore = 77\033[0m", r"\u{1b}[32mScore = 77"),
         ("Correct answer is 5", "Correct answer is 5"),
     ] {
-        let summary = stdout(&checked("{output}", &format!(r"printf '{said}\n'"), "").1);
+        let (desk, assert) = checked("{output}", &format!(r"printf '{said}\n'"), "");
+        let summary = stdout(&assert.code(2));
         assert_has(&summary, quoted);
-        assert_has(&summary, "--score-pattern");
+        assert_has(&summary, "--protocol exit|testlib|kattis|score");
+        assert!(!desk.path("run.jsonl").exists());
     }
-    for said in
-        ["", "OK", "Accepted!", r#"ok 2 number(s): "x=1 2""#, "ok answer is 5", "[DATA] n = 1"]
-    {
-        let (desk, assert) = checked("{output}", &format!("echo '{said}'"), "");
-        assert.success();
-        assert_eq!(desk.column("remark"), json!([null]), "{said}");
+    for said in ["", "OK", "Accepted!", "ok n = 5, answer = 3", "[DATA] n = 1"] {
+        let summary = stdout(&checked("{output}", &format!("echo '{said}'"), "").1.success());
+        assert!(summary.starts_with("Checked by the checker, `sh check.sh {output}`.\n"));
     }
+}
+
+#[test]
+fn a_stated_dialect_is_the_only_one() {
+    for (dialect, script, status, score) in [
+        ("exit", "echo WRONG; echo Score = 0", 0, Some(1.0)),
+        ("exit", "exit 42", 1, Some(-1.0)),
+        ("exit", "exit 127", 2, None),
+        ("exit", "python3 -c '1 / 0'", 2, None),
+        ("testlib", "echo fine", 0, Some(1.0)),
+        ("testlib", "echo points 0", 1, Some(-1.0)),
+        ("testlib", "exit 42", 2, None),
+        ("kattis", "echo fine; exit 42", 0, Some(1.0)),
+        ("kattis", "exit 0", 2, None),
+        ("score", "echo 12.5", 0, Some(12.5)),
+        ("score", "echo fine; echo Score = 3", 0, Some(3.0)),
+        ("score", "echo ok", 2, None),
+    ] {
+        let (desk, assert) = checked("{output}", script, &format!("--protocol {dialect}"));
+        assert.code(status);
+        assert_eq!(desk.results().first().and_then(|it| it["score"].as_f64()), score, "{script}");
+    }
+}
+
+#[test]
+fn where_a_tool_scores_any_case_one_without_a_score_has_no_verdict() {
+    let desk = Desk::new("");
+    desk.write("check.sh", "read said; [ $said = 2 ] && echo Score = 7; true");
+    let judge = |flags: &str| {
+        let problem = "--generator 'echo {seed}' --checker 'sh check.sh {output}'";
+        desk.shell(&format!("'{BIVALENT}' judge custom {problem} {flags} -- cat"))
+    };
+    // The silent case is stored before any score is seen, in one run or in an earlier one.
+    judge("--seeds 1 -o run.jsonl").success();
+    for _resumed in 0..2 {
+        let summary = stdout(&judge("--seeds 1-3 -o run.jsonl").code(2));
+        assert_has(&summary, "no score on case 1, but one on case 2");
+        assert_eq!(desk.column("case"), json!([2]));
+    }
+    judge("--seeds 1-2 --shard 1/2 -o p1.jsonl").success();
+    judge("--seeds 1-2 --shard 2/2 -o p2.jsonl").success();
+    assert_has(&stdout(&desk.run("report p1.jsonl p2.jsonl")), "1 accepted, 1 no_verdict");
+
+    // With no points testlib rejects, and does not score.
+    desk.write("check.sh", "read said; [ $said = 2 ] && echo points 0 && exit 7; echo ok");
+    judge("--seeds 1-2").code(1);
+    desk.write("check.sh", "read said; [ $said = 2 ] && echo points 0.5 && exit 7; echo ok");
+    judge("--seeds 1-2").code(2);
+    judge(r"--seeds 1-2 --score-pattern '^(?:points (\S+)|ok)()'").success();
+}
+
+#[test]
+fn a_kattis_validator_gets_its_next_pass() {
+    let validator = "read pass < $1; read said; echo >> $3/passes; [ $said = $pass ] || exit 43
+        [ $pass = 3 ] || { echo $((pass + 1)) > $3/nextpass.in; exit 42; }
+        wc -l < $3/passes > $3/score.txt; exit 42";
+    let (desk, assert) = checked("{input} {answer} {feedback}", validator, "");
+    assert.success();
+    assert_eq!(desk.column("score"), json!([3]));
+    let tool = "'sh check.sh {input} {answer} {feedback}'";
+    desk.judge_anew(&format!("custom --cases t --checker {tool} -- echo 1")).code(1);
+    assert_eq!(desk.column("reason"), json!(["pass 2, exit status 43"]));
+    desk.write("check.sh", format!("cat $1; {validator}"));
+    desk.judge_anew(&format!("custom --cases t --interactor {tool} -- head -n 1")).success();
+    assert_eq!(desk.column("score"), json!([3]));
+    let endless = checked("{feedback}", "echo > $1/nextpass.in; exit 42", "").1;
+    assert_has(&stdout(&endless.code(2)), "over 100 passes");
 }
 
 #[test]
@@ -48,15 +113,15 @@ fn a_pattern_gives_the_score_and_no_match_is_not_accepted() {
         ("echo Cost = 6; head -c 1100K /dev/zero", r"Cost = (\d+)", 6.0),
         ("echo Well done", "^Well done()", 1.0),
         ("echo WRONG", "^Well done()", -1.0),
-        ("echo Score = 5", r"Cost = (\d+)", -1.0),
         ("echo Cost = 5; exit 1", r"Cost = (\d+)", -1.0),
     ] {
         let (desk, assert) = checked("{output}", script, &format!("--score-pattern '{pattern}'"));
         assert.code(i32::from(score < 0.0));
         assert_eq!(desk.results()[0]["score"].as_f64(), Some(score), "{script}");
-        assert_eq!(desk.column("remark"), json!([null]));
     }
-    for (pattern, cause) in [("Cost", "needs a group"), ("(", "no regular expression")] {
+    for (pattern, cause) in
+        [("(x)", "has no match"), ("Cost", "needs a group"), ("(", "no regular expression")]
+    {
         let (_, assert) = checked("{output}", "", &format!("--score-pattern '{pattern}'"));
         assert_has(&stderr(&assert.code(2)), cause);
     }
@@ -73,36 +138,9 @@ fn without_a_checker_the_pattern_reads_the_solvers_streams() {
 }
 
 #[test]
-fn a_solvers_own_score_does_not_excuse_a_wrong_answer() {
-    let desk = Desk::with_case("", "1\n");
-    desk.write("solver.sh", "echo 99; echo 'Score = 5' >&2");
-    desk.judge("custom --cases t").code(1);
-    assert_has(reason(&desk.results()[0]), "expected \"1\", but found \"99\"");
-    let minimized = desk.judge_anew("custom --cases t --minimize -- sh solver.sh");
-    assert_has(&stdout(&minimized), "expected \"1\", but found \"99\"");
-    desk.judge_anew(r"custom --cases t --score-pattern '= (\d+)' -- sh solver.sh").success();
-    assert_eq!(desk.column("score"), json!([5]));
-}
-
-#[test]
-fn a_score_that_a_testers_rejection_follows_is_doubted() {
-    let desk = Desk::new("echo 'Score = 900' >&2");
-    desk.write("t/a.in", "");
-    for flags in ["", r"--score-pattern 'Score = (\d+)'"] {
-        let judge = |last: &str| {
-            desk.write_script("tester", &format!("\"$@\"; echo '{last}' >&2"));
-            stdout(&desk.judge_anew(&format!("custom --cases t {flags} -- ./tester sh solver.sh")))
-        };
-        assert_has(&judge("Illegal move"), "\"Illegal move\" follows it");
-        judge("Score = 3");
-        assert_eq!((desk.column("score"), desk.column("remark")), (json!([3]), json!([null])));
-    }
-}
-
-#[test]
 fn a_score_that_is_no_number_gets_no_hint_about_files() {
     let desk = Desk::new("echo Score = NaN >&2");
-    desk.judge_anew("custom --seeds 1 -- sh solver.sh {seed}").code(1);
+    desk.judge_anew("custom --seeds 1 --own-score -- sh solver.sh {seed}").code(1);
     assert_eq!(reason(&desk.results()[0]), "the score \"NaN\" is no number");
 }
 

@@ -19,7 +19,8 @@ fn checked(checker: &str, flags: &str) -> (Desk, Assert) {
 fn a_generator_and_a_checker_give_each_seed_its_score() {
     let desk = Desk::new("read n; echo $((n * n)); echo \"[DATA] n = $n\" >&2");
     desk.write("check.sh", "echo Score = $(cat $2).$(cat $1); echo '[DATA] by = checker'");
-    desk.judge_anew(&format!("{GENERATED} --seeds 0,3,12 {CHECKED} -- sh solver.sh")).success();
+    desk.judge_anew(&format!("{GENERATED} --seeds 0,3,12 --allow-zero {CHECKED} -- sh solver.sh"))
+        .success();
     assert_eq!(desk.column("score"), json!([0, 9.3, 144.12]));
     assert_eq!(desk.column("size"), json!([2, 2, 3]));
     assert_eq!(desk.results()[1]["data"], json!({"n": 3, "by": "checker"}));
@@ -40,7 +41,9 @@ fn a_checker_speaks_as_testlib_and_the_heuristic_contests_do() {
         ("echo Score = -1.0", "--minimize --allow-zero", "wrong_answer", -1.0, "score of -1"),
         ("echo Score = -1.0", "", "wrong_answer", -1.0, "score of -1"),
         ("echo Score = 0", "--minimize --allow-zero", "accepted", 0.0, ""),
-        ("echo Score = 0", "", "accepted", 0.0, ""),
+        ("echo Score = 0", "--allow-zero", "accepted", 0.0, ""),
+        ("echo Illegal move; echo Score = 0", "", "wrong_answer", -1.0, "answer: Illegal move"),
+        ("echo 'partially correct (0)'", "", "wrong_answer", -1.0, "--allow-zero"),
     ] {
         let (desk, assert) = checked(checker, flags);
         assert.code(i32::from(verdict != "accepted"));
@@ -79,14 +82,17 @@ fn a_problem_that_cannot_be_posed_is_the_runs_error() {
     let desk = Desk::new("echo 1; echo Oops >&2; exit 1");
     desk.write("tests/a.in", "1");
     for (flags, cause) in [
-        ("--generator 'sh solver.sh {seed}'", "generator failed on seed 1: exit status 1: Oops"),
-        ("--generator 'true {seed}'", "it printed no input"),
+        (
+            "--own-score --generator 'sh solver.sh {seed}'",
+            "generator failed on seed 1: exit status 1: Oops",
+        ),
+        ("--own-score --generator 'true {seed}'", "it printed no input"),
         ("--generator './lost {seed}'", "cannot start ./lost"),
         ("--generator 'echo 1'", "needs {seed}"),
         ("--generator \"echo '{seed}\"", "leaves a quote open"),
         ("--cases tests --checker true", "needs {output}"),
         ("--cases tests --checker 'cmp {output} {answer}'", "case a has no NAME.out"),
-        ("--minimize", "name the cases"),
+        ("--own-score", "name the cases"),
     ] {
         assert_has(&stderr(&desk.judge_anew(&format!("custom {flags} -- cat")).code(2)), cause);
         assert!(!desk.path("run.jsonl").exists());
@@ -94,14 +100,20 @@ fn a_problem_that_cannot_be_posed_is_the_runs_error() {
 }
 
 #[test]
-fn without_a_checker_the_solvers_own_score_counts() {
-    let desk = Desk::new("echo Score = 7; [ $1 = 3 ] || echo Score = $1 >&2");
-    desk.judge_anew("custom --seeds 0-3 --minimize -- sh solver.sh {seed}").code(1);
-    assert_eq!(
-        desk.column("verdict"),
-        json!(["wrong_answer", "accepted", "accepted", "bad_format"])
+fn the_solvers_word_is_taken_only_on_request_and_only_if_it_is_one() {
+    let desk = Desk::new(
+        "case $1 in 0) echo Score = 0 >&2;; 1) echo Score = 1;; 2) echo Score = 2 | tee /dev/stderr;;
+        3) echo oops;; 4) echo Score = -1; echo Score = 9 >&2;; esac",
     );
-    assert_eq!(desk.column("score"), json!([-1, 1, 2, -1]));
+    for flags in ["--own-score", r"--score-pattern 'Score = (\S+)'"] {
+        let assert =
+            desk.judge_anew(&format!("custom --seeds 0-4 {flags} -- sh solver.sh {{seed}}"));
+        let summary = stdout(&assert.code(2));
+        assert!(summary.starts_with("Nothing checked the answers"), "{summary}");
+        assert_has(&summary, "No verdict: on case 4 the score is 9 on standard error, but -1");
+        assert_eq!(desk.column("score"), json!([-1, 1, 2, -1]));
+        desk.shell(summary.lines().last().unwrap()).code(1);
+    }
 }
 
 #[test]
@@ -128,7 +140,6 @@ fn with_neither_the_words_are_compared() {
     assert_eq!(desk.column("reason"), reasons);
     desk.write("tests/d.out", "1 2 3");
     assert_has(&stderr(&desk.judge("custom --cases tests").code(2)), "the answer of d changed");
-    desk.judge_anew("custom --cases tests/a.in --minimize -- cat").code(1);
 }
 
 #[test]
@@ -190,25 +201,10 @@ fn our_own_problems_get_the_same_verdicts_as_custom_ones() {
 }
 
 #[test]
-fn a_zero_that_may_be_invalid_is_pointed_out_and_makes_no_pass_rate() {
-    let desk = Desk::new("echo Score = 0 >&2; echo Illegal move >&2");
-    desk.write("twin.sh", desk.read("solver.sh"));
-    let line = "judge custom --seeds 1 --each solver.sh twin.sh -- sh {} {seed}";
-    let summary = stdout(&desk.run(line).success());
-    assert_has(
-        &summary,
-        "case 1: a score of 0, perhaps the mark of an invalid answer: Illegal move",
-    );
-    assert!(!summary.contains("Pass rate"));
-    let summary = stdout(&desk.run(&line.replace("--seeds", "--allow-zero --seeds")).success());
-    assert_has(&summary, "Pass rate: 2 of 2");
-    assert_has(&summary, "custom-0001.jsonl is of another problem");
-}
-
-#[test]
 fn only_a_program_with_a_rival_gets_a_relative_score() {
     let desk = Desk::new("echo Score = $2 >&2");
-    let summary = |rest| stdout(&desk.judge_anew(&format!("custom --seeds 1 {rest}")).success());
+    let summary =
+        |rest| stdout(&desk.judge_anew(&format!("custom --seeds 1 --own-score {rest}")).success());
     let alone = summary("-- sh solver.sh {seed} 4321");
     assert!(alone.contains("4,321") && !alone.contains("1,000,000"), "{alone}");
     assert_has(&summary("--each 1 4 -- sh solver.sh {seed} {}"), "250,000");

@@ -79,14 +79,27 @@ fn an_interactor_that_fails_gives_no_verdict() {
 #[test]
 fn what_an_interactor_takes_down_is_checked() {
     let scribe = "cat $1; head -n 1 > $2; echo ok done >&2";
-    for flags in ["", "--checker 'cmp {output} {answer}'"] {
+    for (flags, status) in
+        [("", 2), ("--checker 'cmp {output} {answer}'", 1), ("--protocol testlib", 0)]
+    {
         talk(scribe, RIGHT, flags).1.success();
-        talk(scribe, "echo 7", flags).1.code(1);
+        talk(scribe, "echo 7", flags).1.code(status);
     }
-    let (desk, _) = talk(scribe, "echo 7", "");
-    fs::remove_file(desk.path("t/a.out")).unwrap();
-    let flags = "custom --cases t --interactor 'sh talk.sh {input} {output}' -- sh solver.sh";
-    assert_has(&stdout(&desk.judge_anew(flags)), "nothing checked the interactor's output");
+    talk("echo WRONG >&2", "true", "").1.code(2);
+}
+
+#[test]
+fn an_interactor_may_make_its_own_case() {
+    let desk = Desk::new("read n; echo $((n == 3 ? 0 : n))");
+    desk.write("talk.sh", "echo $1; read reply; [ $reply = $1 ]");
+    desk.judge_anew("custom --interactor 'sh talk.sh {seed}' --fail-fast -- sh solver.sh").code(1);
+    assert_eq!(desk.column("score"), json!([1, 1, -1]));
+}
+
+#[test]
+fn a_solver_that_reads_no_replies_is_told_so() {
+    let (desk, _) = talk("head -c 1M /dev/zero; read end", "sleep 600", "--time-limit 0.5");
+    assert_has(reason(&desk.results()[0]), "bytes of the interactor's replies unread");
 }
 
 #[test]

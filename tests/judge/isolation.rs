@@ -28,7 +28,7 @@ fn a_solver_that_prints_the_answer_file_fails() {
     }
     let desk = Desk::with_case("1\n1 1\n^\n", "Case #1: Impossible\n");
     desk.write("solver.sh", format!("cat t/a.out || cat {}", desk.path("t/a.out").display()));
-    desk.judge_anew("trees --cases t -- sh solver.sh").success();
+    desk.judge_anew("trees --cases t --show-answers -- sh solver.sh").success();
     for words in ["", "t", ".", "t/a.out"] {
         desk.judge_anew(&format!("trees --cases t --isolate -- sh solver.sh {words}")).code(1);
         assert_has(reason(&desk.results()[0]), "No such file");
@@ -75,7 +75,7 @@ fn cases_within_the_systems_folders_are_hidden() {
              {flags} -- sh solver.sh"
         ))
     };
-    judge("").success();
+    judge("--show-answers").success();
     assert_has(&stdout(&judge("--isolate").code(1)), "No such file");
 }
 
@@ -141,7 +141,9 @@ fn every_language_builds_and_runs_and_no_build_reads_an_answer() {
         desk.path("t/a.out").display()
     );
     desk.write("cheat.c", cheat);
-    desk.judge_anew("custom --cases t --each cheat.c").success();
+    desk.judge_anew("custom --cases t --show-answers --each cheat.c").success();
+    desk.judge_anew("custom --cases t --each cheat.c").code(1);
+    desk.shell("find bivalent-sources -name a.out").stdout("");
     desk.judge_anew("custom --cases t --isolate --each cheat.c").code(1);
     assert_eq!(desk.column("verdict"), json!(["compile_error"]));
     assert!(reason(&desk.results()[0]).starts_with("cheat.c:3"));

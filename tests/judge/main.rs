@@ -6,12 +6,16 @@
 mod answers;
 mod cases;
 mod checkers;
+mod code;
 mod custom;
 mod files;
+mod hiding;
 mod interactive;
 mod isolation;
 mod limits;
+mod machine;
 mod many;
+mod privacy;
 mod resume;
 mod scripts;
 mod sources;
@@ -72,7 +76,7 @@ impl Desk {
 
     fn command(&self, program: &str) -> process::Command {
         let mut command = process::Command::new(program);
-        command.current_dir(&self.0).env("TMPDIR", self.path("tmp"));
+        command.current_dir(&self.0).env("TMPDIR", self.path("tmp")).env("LC_ALL", "C");
         command
     }
 

@@ -61,6 +61,7 @@ fn shards_from_the_manuals_gnu_parallel_recipe_join_into_one_run() {
     let whole = report("part-*");
     assert_eq!((whole["runs"][0]["cases"].clone(), whole["notes"].clone()), (json!(10), json!([])));
     let partial = &report("part-1.jsonl part-3.jsonl")["runs"][0];
+    assert_eq!(report("part-2.jsonl")["runs"][0]["missing_cases"], 7);
     assert_eq!((&partial["cases"], &partial["missing_shards"]), (&json!(7), &json!([2])));
     assert_has(
         &stdout(&desk.run("report part-1.jsonl part-3.jsonl")),

@@ -26,7 +26,9 @@ fn a_run_resumes_wherever_its_file_was_cut() {
     for (length, starts) in cuts {
         desk.write("run.jsonl", &whole[..length]);
         desk.write("starts", "");
-        assert_has(&stdout(&desk.judge(THREE).success()), "3 accepted");
+        let summary = stdout(&desk.judge(THREE).success());
+        assert_has(&summary, "3 accepted");
+        assert_eq!(summary.contains(&format!("Reused {} of 3 results", 3 - starts)), starts < 3);
         assert_eq!(desk.read("starts").len(), starts, "cut at {length}");
         assert_eq!(desk.column("case"), json!([1, 2, 3]));
     }
@@ -213,11 +215,38 @@ fn a_run_file_of_version_3_resumes() {
     judge("1e-6").success();
     assert!(desk.read("run.jsonl").starts_with(SAMPLE));
     assert_eq!((desk.column("case"), desk.read("starts").len()), (json!(["a", "b"]), 1));
+    desk.write("bivalent-sources/2300e63ca7f2/run", "");
     let report = stdout(&desk.run("report run.jsonl").success());
     assert_has(
         &report,
         "wider beam  2026-12-29 06:00  0123456789-dirty  bivalent-sources/2300e63ca7f2/run",
     );
+}
+
+#[test]
+fn what_an_older_version_doubted_has_no_verdict_and_is_judged_again() {
+    let doubt = r#""remark":"the checker said \"WRONG\", which is not understood","data":{"kind"#;
+    let desk =
+        sample_desk(&include_str!("../samples/run-2.jsonl").replace(r#""data":{"kind"#, doubt));
+    assert_has(&stdout(&desk.run("report run.jsonl")), "1 wrong_answer, 1 no_verdict");
+    desk.write("cases/a.in", "Score = 4\n");
+    desk.write_script("show", "cat \"$1\"");
+    let flags = "--cases cases --checker './show {output}' --minimize --out run.jsonl -- ./run";
+    desk.shell(&format!("'{BIVALENT}' judge custom {flags}")).success();
+    assert_eq!((desk.column("case"), desk.column("score")), (json!(["b", "a"]), json!([-1, 4])));
+}
+
+#[test]
+fn a_run_file_of_version_4_resumes() {
+    let desk = sample_desk(include_str!("../samples/run-4.jsonl"));
+    assert_has(&stdout(&desk.run("report run.jsonl")), "1 accepted, 1 no_verdict");
+    desk.write_script("show", "cat \"$1\"");
+    desk.write("cases/a.in", "2.5\n");
+    desk.write("cases/b.in", "3\n");
+    let flags = "--cases cases --checker './show {output}' --protocol score --out run.jsonl";
+    desk.shell(&format!("'{BIVALENT}' judge custom {flags} -- ./run")).success();
+    assert_eq!((desk.column("score"), desk.read("starts").len()), (json!([2.5, 3]), 1));
+    assert!(!desk.read("run.jsonl").contains("unjudged"));
 }
 
 #[test]

@@ -24,7 +24,7 @@ fn the_json_says_of_each_program_whether_it_passed() {
     let column = |field: &str| Value::from_iter(programs.iter().map(|it| it[field].clone()));
     assert_eq!(column("program"), json!(["good", "bad", "odd", "vague"]));
     assert_eq!(column("passed"), json!([true, false, null, null]));
-    assert_eq!(column("total"), json!([2.5, 0, 0, 1]));
+    assert_eq!(column("total"), json!([2.5, 0, 0, 0]));
     assert_eq!(programs[1]["results"], json!([desk.result_for("bad")]));
     assert_eq!(programs[1]["results"][0]["reason"], "é\u{202e}");
     assert_eq!(programs[2]["unjudged"][0]["case"], "a");

@@ -24,6 +24,7 @@ fn assert_builds_and_runs(tool: &str, name: &str, source: &str, first_error: &st
     let broken = format!("broken.{}", name.rsplit('.').next().unwrap());
     let desk = desk_with(&[(name, source), (&broken, "\n)(\n")]);
     desk.write("tests/b.in", "000\n");
+    desk.write("tests/b.out", "0\n");
     let assert = judge_all(&desk, "--keep kept");
     // A compiler that is missing must at least be named.
     if !has(&format!("command -v {tool}")) {
@@ -85,7 +86,8 @@ fn java() {
         "\u{feff}package contest; public class Doubler { public static void main(String[] words) {
         int n = new java.util.Scanner(System.in).nextInt();
         if (n == 0) throw new IllegalStateException(\"boom\");
-        System.out.println(2 * n); } }";
+        System.out.println(new String(\"é\".getBytes(), java.nio.charset.StandardCharsets.UTF_8)
+            .equals(\"é\") ? 2 * n : 0); } }";
     assert_builds_and_runs("javac", "alice-1.java", source, "broken.java:2: error: ");
 }
 
@@ -125,8 +127,41 @@ fn a_python_file_may_only_define_solve() {
         ),
         ("opens.py", "def solve(n):\n    return 2 * n\nprint(solve(int(open('in.txt').read())))\n"),
         ("unused.py", "def solve(n):\n    return 0\nprint(2 * int(input()))\n"),
+        (
+            "idle.py",
+            &format!("import sys\n{doubles}def main():\n    print(solve(sys.stdin.read()))\n"),
+        ),
+        (
+            "sample.py",
+            &format!(
+                "{doubles}if __name__ == '__main__':\n    print(solve(open('my.txt').read()))\n"
+            ),
+        ),
+        (
+            "device.py",
+            "def solve(n):\n    return 2 * n\nprint(solve(int(open('/dev/stdin').read())))\n",
+        ),
+        (
+            "thread.py",
+            "import threading, time\ndef solve(n):\n    time.sleep(0.1)\n    print(n * int(input()))\n\
+             threading.Thread(target=solve, args=[2]).start()\n",
+        ),
     ]);
-    assert_has(&stdout(&judge_all(&desk, "--input-file in.txt").success()), "8 of 8 programs");
+    assert_has(&stdout(&judge_all(&desk, "--input-file in.txt").success()), "12 of 12 programs");
+}
+
+#[test]
+fn a_python_files_entry_can_be_stated() {
+    let desk = desk_with(&[
+        ("called.py", "import sys\nsys.stdin.read()\ndef solve(text):\n    return 42\n"),
+        ("script.py", "def solve(n):\n    return n\nprint(solve(42))\n"),
+    ]);
+    for (entry, scores) in [("solve", [1, -1]), ("script", [-1, 1])] {
+        let summary = stdout(&judge_all(&desk, &format!("--entry {entry}")).code(1));
+        let score = |name| desk.result_for(name)["score"].clone();
+        assert_eq!(["solutions/called.py", "solutions/script.py"].map(score), scores);
+        assert_has(&summary, &format!("--entry {entry}"));
+    }
 }
 
 #[test]

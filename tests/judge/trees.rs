@@ -47,8 +47,11 @@ fn a_folder_may_be_arranged_as_the_data_set_is() {
     desk.write("set/2022/quals/friend.out", "not read");
     desk.write("set/2022/quals/friend_sample_input.txt", "1\r\n1 1\r\n.");
     desk.write("set/2022/quals/other_problem.in", "1\n3 2\n1 2 2\n");
-    assert_has(&stderr(&desk.judge("trees --cases set").success()), "other_problem.in: grid 1");
-    assert_eq!(desk.column("case"), json!(["2022/quals/friend_sample_input", "2022/quals/friend"]));
+    assert_has(&stderr(&desk.judge("trees --cases set").code(2)), "other_problem.in: grid 1");
+    desk.judge("trees --cases set --only 2022/quals/friend").success();
+    desk.shell("mv set/2022/quals/other_problem.in set/._friend.in").success();
+    assert_has(&stderr(&desk.judge("trees --cases set").success()), "as hidden: set/._friend.in");
+    assert_eq!(desk.column("case"), json!(["2022/quals/friend", "2022/quals/friend_sample_input"]));
 
     desk.write("set/2022/quals/friend.in", INPUT.replace('#', "."));
     assert_has(&stderr(&desk.judge("trees --cases set").code(2)), "2022/quals/friend changed");
@@ -74,7 +77,7 @@ fn a_bad_input_is_the_users_error() {
         ("short.in", "short.in: grid 2, line"),
         ("lost.in", "lost.in is no file"),
         ("tmp", "tmp holds no NAME.in"),
-        ("good --keep good", "good holds the cases"),
+        ("good --keep good", "cannot write good/x.in"),
     ] {
         assert_has(&stderr(&desk.judge(&format!("trees --cases {flags}")).code(2)), message);
         assert!(!desk.path("run.jsonl").exists());
@@ -173,26 +176,21 @@ fn a_failure_that_needs_two_grids_keeps_two() {
 }
 
 #[test]
-fn tiny_comes_in_files_of_the_contests_length() {
-    let desk = Desk::new(&format!("tee -a seen | {}", solving()));
-    desk.judge("trees --only tiny").success();
+fn all_of_tiny_comes_in_files_of_the_contests_length_though_they_outlast_one_limit() {
+    let desk = Desk::new(&format!("tee -a seen | {}; sleep 0.01", solving()));
+    desk.judge("trees --only tiny --time-limit 4").success();
     let seen = desk.read("seen");
     let counts: Vec<usize> = seen.lines().filter_map(|line| line.parse().ok()).collect();
     assert!(counts.len() > 1 && counts.iter().all(|&count| count <= 80));
-    // Three letters in each cell of 1 x 1 to 3 x 3. Only a machine that is very busy stops sooner.
+    // Three letters in each cell of 1 x 1 to 3 x 3.
     let all: usize =
         [1, 2, 2, 3, 3, 4, 4, 4, 6, 6, 8, 8, 9].map(|cells| 3usize.pow(cells)).iter().sum();
-    assert!(counts.iter().sum::<usize>() == all || desk.results()[0]["remark"].is_string());
+    assert_eq!(counts.iter().sum::<usize>(), all);
 }
 
 #[test]
-fn tiny_neither_times_out_a_slow_solver_nor_stops_at_its_first_batch() {
-    let desk = Desk::new(&format!("sleep 0.1; {}", solving()));
-    assert_has(
-        &stdout(&desk.judge("trees --only tiny --time-limit 4").success()),
-        "batches were judged",
-    );
-    desk.write("solver.sh", format!("[ -e once ] || {{ touch once; {}; }}", solving()));
+fn a_failure_in_tiny_names_its_batch() {
+    let desk = Desk::new(&format!("[ -e once ] || {{ touch once; {}; }}", solving()));
     desk.judge_anew("trees --only tiny -- sh solver.sh").code(1);
     assert_has(reason(&desk.results()[0]), "batch 2 of 433, grid 1");
 }

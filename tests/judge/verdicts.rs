@@ -122,7 +122,7 @@ fn kept_files_replace_only_an_earlier_runs_and_not_in_silence() {
     assert_eq!(desk.read("kept/0001.err"), "thinking\n");
     assert_has(&stderr(&keep(1).success()), "Replacing an earlier run's files in kept");
     desk.write("kept/0002.out", "mine");
-    assert_has(&stderr(&keep(2).code(2)), "would overwrite kept/0002.out");
+    assert_has(&stderr(&keep(2).code(2)), "cannot write kept/0002.out");
     assert_eq!(desk.read("kept/0002.out"), "mine");
 }
 

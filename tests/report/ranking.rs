@@ -145,3 +145,43 @@ fn the_judge_compares_with_the_newest_run_that_has_most_of_the_cases() {
     let seeds = ["1-3", "2", "1-3", "1", "2-3", "1-4", "1-3"];
     assert_eq!(seeds.map(against), [None, Some(1), Some(1), Some(3), Some(3), Some(3), Some(6)]);
 }
+
+#[test]
+fn no_run_wins_on_the_cases_that_are_left() {
+    let unjudged = |seed| json!({ "case": seed, "height": 0, "width": 0, "size": 1, "density": 0 });
+    let header = json!({ "problem": "custom", "cases": 4 });
+    let mut listed = header.clone();
+    (listed["version"], listed["check"]) = (4.into(), "own_score".into());
+    listed["unjudged"] = json!([2, 3, 4].map(unjudged));
+    let files = [
+        ("steady", &*custom("maximize", &[90.0; 4])),
+        ("open", &run_of(listed, &[100.0])),
+        ("cut", &run_of(header, &[100.0])),
+    ];
+    for name in ["open", "cut"] {
+        let runs = &fields(&files, &format!("steady {name}"))["runs"];
+        assert_eq!([0, 1].map(|run| rounded(&runs[run]["score"])), [975_000, 250_000]);
+        assert_eq!([&runs[1]["cases"], &runs[1]["missing_cases"]], [1, 3]);
+    }
+    let report = fields(&files, "steady open open cut cut");
+    assert_eq!(column(&report["ranking"]["places"], "run"), json!(["steady", "open", "open"]));
+    assert_eq!([&report["comparisons"][0]["wins"], &report["comparisons"][0]["losses"]], [1, 3]);
+}
+
+#[test]
+fn runs_are_compared_only_if_their_checkers_have_the_same_contents() {
+    let run = |version: u8, checker: &str, files: Value| {
+        let header = json!({ "version": version, "problem": "custom", "check": "tool", "checker": checker, "files": files });
+        run_of(header, &[1.0])
+    };
+    let files = [
+        ("old", &*run(2, "python3 vis.py {output}", json!({ "python3": "1", "vis.py": "a" }))),
+        ("moved", &run(4, "python3 t/v.py {output}", json!({ "python3": "2", "t/v.py": "a" }))),
+        ("edited", &run(4, "python3 vis.py {output}", json!({ "python3": "1", "vis.py": "b" }))),
+        ("own", &custom("maximize", &[1.0])),
+    ];
+    assert_eq!(fields(&files, "old moved")["comparisons"][0]["shared"], 1);
+    for other in ["edited", "own"] {
+        assert_has(&refusal(&files, &format!("old {other}")), "different checkers");
+    }
+}

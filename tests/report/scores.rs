@@ -152,8 +152,6 @@ fn a_run_is_not_shown_as_perfect_for_lack_of_a_rival() {
 
 #[test]
 fn the_best_scores_of_a_folder_are_those_of_its_problem_and_direction() {
-    use bivalent_judge::run::{Direction, Problem};
-
     let folder = tempfile::tempdir().unwrap();
     let other_input =
         custom("minimize", &[1.0]).replace("\"case\":1", "\"input_sha1\":\"f\",\"case\":1");
@@ -167,9 +165,9 @@ fn the_best_scores_of_a_folder_are_those_of_its_problem_and_direction() {
     ] {
         fs::write(folder.path().join(format!("{name}.jsonl")), text).unwrap();
     }
-    let results = bivalent_judge::run_file::read(newest.as_bytes()).unwrap().remove(0).results;
-    let (goal, own) = ((Problem::Custom, Direction::Minimize), folder.path().join("4.jsonl"));
-    let best = bivalent_report::BestScores::beside(&own, goal, &|note| panic!("{note}"));
+    let part = bivalent_judge::run_file::read(newest.as_bytes()).unwrap().remove(0);
+    let (results, own) = (part.results, folder.path().join("4.jsonl"));
+    let best = bivalent_report::BestScores::beside(&own, &part.header, &|note| panic!("{note}"));
     let mut relative = bivalent_report::Relative::default();
     results.iter().for_each(|result| best.count(&mut relative, result));
     // The shares are 5/7, 1 and 0. Where every run failed, none has lost to another.

@@ -66,7 +66,7 @@ fn one_parameter_or_scattered_points_make_no_grid() {
 fn the_manuals_form_gives_a_solver_its_parameters() {
     let folder = tempfile::tempdir().unwrap();
     let line = r#"
-        "$0" judge custom --seeds 1-2 --generator 'echo {seed}' --each T={1,2}' 'C={3,5} \
+        "$0" judge custom --own-score --seeds 1-2 --generator 'echo {seed}' --each T={1,2}' 'C={3,5} \
             -- env -S {} sh -c 'echo "Score = $((T * C))" >&2' && "$0" report"#;
     let mut bash = assert_cmd::Command::new("bash");
     let ended = bash

@@ -18,7 +18,11 @@ pub mod run;
 // What the steps work with.
 mod support;
 
+pub mod secrets;
+
 pub mod process;
+
+pub mod messages;
 
 mod sandbox;
 

@@ -1,5 +1,6 @@
 //! When a run was made, and from what code. None of it has a say in resuming or joining runs.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::time::SystemTime;
 
@@ -17,11 +18,14 @@ pub struct Provenance {
     /// The git commit of the current folder.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub commit: Option<String>,
-    /// Files that git tracks differed from the commit.
+    /// Files that git tracks differed from the commit, or it lacks a source.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub dirty: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub sources: Vec<Source>,
+    /// Where the current folder is among the copies, by program. A lone program's name is empty.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub code: BTreeMap<String, String>,
 }
 
 /// One file of a solver's code.

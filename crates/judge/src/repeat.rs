@@ -1,24 +1,22 @@
 //! The shell command that judges one case of a stored run again.
 
-use crate::run::{CaseName, Direction, Header, Judged, Setup};
+use std::path::Path;
+
+use clap::ValueEnum;
+
+use crate::run::{CaseName, Direction, Header, Judged, Setup, Way};
+use crate::secrets::quoted_with_variables;
 use crate::steps::build::filled_command;
+use crate::support::command::has_code_suffix;
 pub use crate::support::shell::quoted;
 
 /// Where the command keeps the case's files.
 pub const KEEP_FOLDER: &str = "failure";
 
-/// A command for the folder that the run was made in. `executable` is its first word.
-pub fn command(executable: &str, header: &Header, result: &Judged) -> String {
-    command_for(executable, header, &result.case, result.program.as_deref())
-}
-
-/// The same for a case that may have no result.
-pub fn command_for(
-    executable: &str,
-    header: &Header,
-    case: &CaseName,
-    program: Option<&str>,
-) -> String {
+/// A command for the folder that the run was made in. `executable` is its first word, and `code`
+/// the folder in which the program's code is kept.
+pub fn command(executable: &str, header: &Header, result: &Judged, code: Option<&str>) -> String {
+    let (case, program) = (&result.case, result.program.as_deref());
     let Setup { problem, command, each_is_value, limits, scoring, launch, .. } = &header.setup;
     let mut words =
         CommandLine(vec![executable.to_owned(), "judge".to_owned(), problem.to_string()]);
@@ -30,6 +28,12 @@ pub fn command_for(
         }
     }
     words.flag("--generator", &scoring.generator);
+    words.flag("--answers", &scoring.answers);
+    words.flag("--protocol", scoring.protocol.and_then(name_of));
+    words.switch(
+        "--own-score",
+        scoring.check == Some(Way::OwnScore) && scoring.score_pattern.is_none(),
+    );
     words.flag("--checker", &scoring.checker);
     words.flag("--interactor", &scoring.interactor);
     words.flag("--reference", &scoring.reference);
@@ -46,23 +50,33 @@ pub fn command_for(
     words.flag("--memory-limit", limits.memory_mb.filter(|_| limits.memory_mb != usual.memory_mb));
     words.flag("--stack-limit", limits.stack_mb.filter(|_| limits.stack_mb != usual.stack_mb));
     words.switch("--isolate", launch.isolate);
+    words.switch("--show-answers", launch.show_answers);
+    words.flag("--entry", launch.entry.and_then(name_of));
     words.flag("--input-file", &launch.input_files);
     words.flag("--output-file", &launch.output_files);
     for (name, commands) in [("--build", &launch.build), ("--run", &launch.run)] {
         words.flag(name, commands.iter().map(|(suffix, command)| format!("{suffix}={command}")));
     }
     words.flag("--keep", [KEEP_FOLDER]);
+    words.flag("--code", code);
 
-    if command.is_empty() {
-        words.flag("--each", program);
-    } else if Some(command) != problem.descriptor().own_command(limits).as_ref() {
+    // Only `--each` makes such a file a part of the code.
+    let is_data =
+        |name: &&str| !each_is_value && code.is_some() && !has_code_suffix(Path::new(name));
+    let each = program.filter(|name| command.is_empty() || is_data(name));
+    words.flag("--each", each);
+    if !command.is_empty() && Some(command) != problem.descriptor().own_command(limits).as_ref() {
         words.0.push("--".to_owned());
-        words.0.extend(match program {
+        words.0.extend(match program.filter(|_| each.is_none()) {
             Some(name) => filled_command(command, name, !each_is_value),
             None => command.clone(),
         });
     }
-    words.0.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" ")
+    words.0.iter().map(|word| quoted_with_variables(word)).collect::<Vec<_>>().join(" ")
+}
+
+fn name_of(value: impl ValueEnum) -> Option<String> {
+    Some(value.to_possible_value()?.get_name().to_owned())
 }
 
 struct CommandLine(Vec<String>);

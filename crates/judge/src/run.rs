@@ -52,13 +52,43 @@ pub enum Direction {
     Minimize,
 }
 
+/// The one source of a custom problem's verdicts.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Way {
+    /// The output alone, against an answer file or the reference's answer.
+    Answers,
+    /// What the checker or the interactor says.
+    Tool,
+    /// The solver's word.
+    OwnScore,
+}
+
+/// How a checker or an interactor gives its verdict.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum Dialect {
+    Exit,
+    Testlib,
+    Kattis,
+    Score,
+}
+
+/// How a Python source is started.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum Entry {
+    Solve,
+    Script,
+}
+
 impl fmt::Display for Problem {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(out)
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
     Accepted,
@@ -69,6 +99,9 @@ pub enum Verdict {
     MemoryLimit,
     OutputLimit,
     CompileError,
+    /// The judge could not tell. No line of a run file has it, so resuming tries the case again.
+    #[default]
+    NoVerdict,
 }
 
 impl fmt::Display for Verdict {
@@ -83,6 +116,12 @@ impl fmt::Display for Verdict {
 pub enum CaseName {
     Seed(i64),
     File(String),
+}
+
+impl Default for CaseName {
+    fn default() -> Self {
+        Self::File(String::new())
+    }
 }
 
 impl fmt::Display for CaseName {
@@ -150,8 +189,11 @@ pub struct Setup {
     /// `each` holds the values of a parameter, and not files.
     #[serde(default, skip_serializing_if = "is_default")]
     pub each_is_value: bool,
-    /// The SHA-1 of each file that a command names.
+    /// The SHA-1 of each file that a command names, and of the code that those include.
     pub files: BTreeMap<String, String>,
+    /// Those of the files that the checker or the interactor includes.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tool_includes: Vec<String>,
     pub limits: Limits,
     #[serde(flatten)]
     pub scoring: Scoring,
@@ -163,6 +205,14 @@ pub struct Setup {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Scoring {
+    /// None for a problem that is built in.
+    #[serde(skip_serializing_if = "is_default")]
+    pub check: Option<Way>,
+    /// The form of the answer files' paths.
+    #[serde(skip_serializing_if = "is_default")]
+    pub answers: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub protocol: Option<Dialect>,
     #[serde(skip_serializing_if = "is_default")]
     pub generator: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
@@ -205,6 +255,10 @@ pub struct Launch {
     /// Builds and solvers run in a sandbox.
     #[serde(skip_serializing_if = "is_default")]
     pub isolate: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub show_answers: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub entry: Option<Entry>,
 }
 
 impl Setup {
@@ -212,18 +266,24 @@ impl Setup {
     pub fn change_from(&self, earlier: &Self) -> Option<String> {
         let mut names = self.files.keys().chain(earlier.files.keys());
         let changed_file = names.find(|&name| self.files.get(name) != earlier.files.get(name));
+        let isolation = |setup: &Self| (setup.launch.isolate, setup.launch.show_answers);
         if (self.problem, &self.scoring) != (earlier.problem, &earlier.scoring) {
             Some("the problem".to_owned())
         } else if self.limits != earlier.limits {
             Some("the limits".to_owned())
-        } else if self.launch.isolate != earlier.launch.isolate {
+        } else if isolation(self) != isolation(earlier) {
             Some("the isolation".to_owned())
         } else if (&self.command, &self.each, &self.launch)
             != (&earlier.command, &earlier.each, &earlier.launch)
         {
             Some("the command".to_owned())
         } else {
-            changed_file.map(|name| format!("the contents of {name}"))
+            changed_file.map(|name| match earlier.files.contains_key(name) {
+                true => format!("the contents of {name}"),
+                false => {
+                    format!("the contents of {name}, of which the run has no record, may have")
+                }
+            })
         }
     }
 }
@@ -236,6 +296,9 @@ pub struct Header {
     pub shard: Shard,
     /// How many cases each program was to run in this part.
     pub cases: usize,
+    /// How many in all parts together, where there are several.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub all_cases: Option<usize>,
     /// The version of Bivalent that began the file.
     pub bivalent: String,
     /// The files and folders that the cases came from.
@@ -282,7 +345,7 @@ impl fmt::Display for Datum {
 }
 
 /// One program's result on one case: a line of a run file.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Judged {
     pub case: CaseName,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -301,7 +364,10 @@ pub struct Judged {
     pub input_sha1: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub answer_sha1: Option<String>,
-    /// What is worth knowing of an accepted case.
+    /// Whether a tool gave the score, where it has spoken of one or accepted without one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub scored: Option<bool>,
+    /// What versions 1 to 3 of the run file noted of an accepted case.
     #[serde(default, skip_serializing_if = "is_default")]
     pub remark: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -315,16 +381,38 @@ impl Judged {
     pub fn is_accepted(&self) -> bool {
         self.verdict == Verdict::Accepted
     }
+
+    pub fn has_verdict(&self) -> bool {
+        self.verdict != Verdict::NoVerdict
+    }
+
+    /// What no two results of a run share.
+    pub(crate) fn key(&self) -> (Option<String>, CaseName) {
+        (self.program.clone(), self.case.clone())
+    }
+
+    pub(crate) fn withdraw(&mut self, reason: String) {
+        (self.verdict, self.reason, self.scored) = (Verdict::NoVerdict, Some(reason), None);
+    }
 }
 
-/// A case on which one of the problem's tools failed. No run file holds it, so resuming tries it
-/// again.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct Unjudged {
-    pub case: CaseName,
-    #[serde(skip_serializing_if = "is_default")]
-    pub program: Option<String>,
-    pub reason: String,
+/// Where a tool has scored any case of a run, takes the verdict from those that it left without.
+pub fn withdraw_unscored<'a>(results: impl Iterator<Item = &'a mut Judged>) {
+    let told = results.filter(|result| result.scored.is_some());
+    let (scored, unscored): (Vec<_>, Vec<_>) = told.partition(|it| it.scored == Some(true));
+    for result in unscored.into_iter().filter(|_| !scored.is_empty()) {
+        let (case, other) = (&result.case, &scored[0].case);
+        result.withdraw(format!("the tool gave no score on case {case}, but one on case {other}"));
+    }
+}
+
+/// Whether a program with these results has passed. That is open while a case has no verdict,
+/// unless another has failed.
+pub fn has_passed<'a>(results: impl Iterator<Item = &'a Judged>) -> Option<bool> {
+    match results.filter(|result| !result.is_accepted()).map(Judged::has_verdict).max() {
+        None => Some(true),
+        Some(has_failed) => has_failed.then_some(false),
+    }
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

@@ -51,6 +51,13 @@ test("the cases sort and filter, and a failure has its reason and its command", 
   assert.deepEqual(await column(5), ["92", "90", "89", "88", "87", "86", "85", "-"]);
   await page.selectOption("#run", "2");
   assert.deepEqual(await column(5), ["90"]);
+
+  // An accepted case shows its command on request.
+  for (const shown of [["bivalent judge knights --seeds 7 --keep failure -- ./v3"], []]) {
+    await page.click("td.verdict button");
+    assert.deepEqual(await page.locator(".why code").allTextContents(), shown);
+    if (shown.length) await shoot(page, "report-accepted-command");
+  }
 });
 
 test("eight runs have eight colours, and the page fits a phone", async (t) => {
@@ -95,7 +102,7 @@ test("a case shows its data and a readable score, and Find knows verdicts and da
 
 test("a run alone has no loss, no best and no plot of shares", async (t) => {
   const { page, column } = await openReport(t, { files: { only: scored(5, 7) } });
-  assert.deepEqual(await page.locator("#cases button").allTextContents(), [
+  assert.deepEqual(await page.locator("#cases th button").allTextContents(), [
     "case",
     "run",
     "verdict",

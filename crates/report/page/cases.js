@@ -10,7 +10,7 @@
  * @property {string[]} data
  * @property {string[]} middles What stands between those ends.
  *
- * A result is run, verdict and seconds; then score and loss if it was accepted, or else middle;
+ * A result is run, verdict, seconds and middle; then score and loss if it was accepted;
  * then perhaps reason, and perhaps data.
  * @typedef {[name: string, size: number, best: number | null, isScored: boolean, results: number[][]]} Case
  * @typedef {"case" | "run" | "verdict" | "loss" | "score" | "best" | "seconds" | "size"} Key
@@ -39,10 +39,10 @@ const readable = new Intl.NumberFormat("en", {
 
 /** @param {Case} packed */
 function unpack([name, size, best, isScored, results]) {
-  return results.map(([runIndex, verdictIndex, seconds, ...rest]) => {
+  return results.map(([runIndex, verdictIndex, seconds, middle, ...rest]) => {
     const verdict = texts.verdicts[verdictIndex];
     const failed = verdict !== "accepted";
-    const [reason = 0, data = 0] = rest.slice(failed ? 1 : 2);
+    const [reason = 0, data = 0] = rest.slice(failed ? 0 : 2);
     return {
       case: name,
       size,
@@ -56,7 +56,7 @@ function unpack([name, size, best, isScored, results]) {
       loss: isScored ? (failed ? 100 : rest[1] / 1000) : null,
       reason: texts.reasons[reason],
       data: texts.data[data],
-      middle: failed ? texts.middles[rest[0]] : "",
+      middle: texts.middles[middle],
     };
   });
 }
@@ -91,15 +91,29 @@ function shown(row, key) {
 function append(body, row) {
   const line = Object.assign(body.insertRow(), { className: row.failed ? "rejected" : "" });
   for (const key of keys) Object.assign(line.insertCell(), { textContent: shown(row, key), className: classOf(key) });
-  if (!row.failed && !row.reason && !row.data) return;
   const why = make("div", "");
   const [reason, ...grid] = row.reason.split("\n");
   if (reason) why.append(make("samp", reason));
   if (grid.length) why.appendChild(make("pre", grid.join("\n"))).style.setProperty("--columns", `${grid[0].length}`);
   if (row.data) why.append(make("small", row.data));
-  if (row.failed) why.append(make("code", texts.ends[row.runIndex].join(row.middle)));
-  const below = Object.assign(body.insertRow(), { className: "why" });
+  const command = make("code", texts.ends[row.runIndex].join(row.middle));
+  const below = Object.assign(document.createElement("tr"), { className: "why" });
   Object.assign(below.insertCell(), { colSpan: keys.length }).append(why);
+  const unfold = (/** @type {boolean} */ isOpen) => {
+    if (isOpen) why.append(command);
+    else command.remove();
+    if (why.hasChildNodes()) line.after(below);
+    else below.remove();
+    return isOpen;
+  };
+  if (unfold(row.failed)) return;
+  // The command of an accepted case is there for the asking.
+  const button = Object.assign(make("button", row.verdict), { title: "Show the command that repeats it" });
+  button.ariaExpanded = "false";
+  button.onclick = () => {
+    button.ariaExpanded = String(unfold(!command.isConnected));
+  };
+  line.cells[keys.indexOf("verdict")].replaceChildren(button);
 }
 
 function show() {

@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::Run;
 use crate::figures::{FULL_SCORE, order, raw, share};
 use crate::sources::{is_run_file, jsonl_files, read_file};
-use crate::stored::{CaseName, Direction, Judged, Problem};
+use crate::stored::{CaseName, Direction, Goal, Header, Judged, Problem};
 
 /// How many of a program's losses are named.
 const LOSSES_NAMED: usize = 3;
@@ -20,7 +20,7 @@ type Scores = HashMap<(CaseName, Option<String>), Option<f64>>;
 /// The best of the other runs.
 pub struct BestScores {
     pub folder: PathBuf,
-    goal: (Problem, Direction),
+    goal: Goal,
     scores: Scores,
 }
 
@@ -44,12 +44,12 @@ pub struct Loss {
 impl BestScores {
     /// Reads the runs beside `run_file` that `report` would score together with it, one file at a
     /// time. One that cannot be read is left out with a word, as it must not stop a new run.
-    pub fn beside(run_file: &Path, goal: (Problem, Direction), note: &dyn Fn(String)) -> Self {
+    pub fn beside(run_file: &Path, header: &Header, note: &dyn Fn(String)) -> Self {
         let folder = run_file.parent().filter(|folder| *folder != Path::new(""));
         let folder = folder.unwrap_or(Path::new(".")).to_owned();
-        let mut best = Self { folder, goal, scores: Scores::new() };
+        let mut best = Self { folder, goal: Goal::of(header), scores: Scores::new() };
         // A trees file only passes or fails.
-        if goal.0 == Problem::Trees {
+        if best.goal.problem == Problem::Trees {
             return best;
         }
         let left_out = |error| note(format!("Left out of the best scores: {error}"));
@@ -66,7 +66,11 @@ impl BestScores {
     fn read(&mut self, path: &Path) -> anyhow::Result<()> {
         let parts = if is_run_file(path)? { read_file(path)? } else { Vec::new() };
         for filed in parts.iter().filter(|filed| filed.goal() == self.goal) {
-            filed.part.results.iter().for_each(|it| improve(&mut self.scores, it, self.goal.1));
+            filed
+                .part
+                .results
+                .iter()
+                .for_each(|it| improve(&mut self.scores, it, self.goal.direction));
         }
         Ok(())
     }
@@ -75,7 +79,7 @@ impl BestScores {
     pub fn relate(&self, runs: &[Run]) -> Vec<Relative> {
         let mut rivals = Scores::new();
         let results = runs.iter().flat_map(|run| run.results.values());
-        results.for_each(|result| improve(&mut rivals, result, self.goal.1));
+        results.for_each(|result| improve(&mut rivals, result, self.goal.direction));
         let relate = |run: &Run| {
             let mut relative = Relative::default();
             for result in run.results.values() {
@@ -93,9 +97,10 @@ impl BestScores {
 
     fn count_among(&self, relative: &mut Relative, result: &Judged, best_now: Option<f64>) {
         let Some(&before) = self.scores.get(&key(result)) else { return };
-        let is_beaten = order(self.goal.1, best_now, before).is_gt();
+        let goal = (self.goal.problem, self.goal.direction);
+        let is_beaten = order(self.goal.direction, best_now, before).is_gt();
         let (score, best) = (raw(result), if is_beaten { best_now } else { before });
-        let share = score.zip(best).map_or(0.0, |(own, best)| share(self.goal, own, best, false));
+        let share = score.zip(best).map_or(0.0, |(own, best)| share(goal, own, best, false));
         relative.cases += 1;
         relative.score += (share * FULL_SCORE - relative.score) / relative.cases as f64;
         if score != best {

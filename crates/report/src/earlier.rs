@@ -56,8 +56,8 @@ fn numbered_before(path: &Path) -> anyhow::Result<Vec<PathBuf>> {
 fn compare(runs: &[Run], path: &Path, records: &Records) -> anyhow::Result<Compared> {
     let earlier = join(read_file(path)?, &mut Vec::new());
     // All custom problems share one row of numbers.
-    let scoring = |runs: &[Run]| runs.first().map(|run| run.header.setup.scoring.clone());
-    ensure!(scoring(&earlier) == scoring(runs), "{} is of another problem", path.display());
+    let goal = |runs: &[Run]| runs.first().map(Run::goal);
+    ensure!(goal(&earlier) == goal(runs), "{} is of another problem or checker", path.display());
     let by_program: HashMap<_, _> = earlier.iter().map(|run| (&run.program, run)).collect();
     let (mut shared, mut lines, mut notes) = (0, Vec::new(), Vec::new());
     for run in runs {

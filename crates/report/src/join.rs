@@ -9,7 +9,9 @@ use bivalent_files::listed;
 use serde::Serialize;
 
 use crate::FiledPart;
-use crate::stored::{CaseName, Direction, Header, Judged, Part, Problem, Verdict, goal};
+use crate::stored::{
+    CaseName, Goal, Header, Judged, Part, Verdict, repeat_command, withdraw_unscored,
+};
 
 /// One program's results.
 pub struct Run {
@@ -20,11 +22,13 @@ pub struct Run {
     pub program: Option<String>,
     pub results: BTreeMap<CaseName, Judged>,
     pub missing_shards: Vec<usize>,
-    /// How many cases its parts were to run, and did not.
+    /// How many cases it was to run and never came to, those of missing shards among them.
     pub missing_cases: usize,
     /// How many run files of the report are newer than its own.
     pub age: usize,
     pub sources: Vec<KeptSource>,
+    /// The folder of their copies, from the current folder.
+    code: Option<String>,
 }
 
 /// A file of a run's code.
@@ -37,12 +41,22 @@ pub struct KeptSource {
 
 impl Run {
     /// What two runs must share to be compared.
-    pub fn goal(&self) -> (Problem, Direction) {
-        goal(&self.header)
+    pub fn goal(&self) -> Goal {
+        Goal::of(&self.header)
+    }
+
+    /// The shell command that judges a result's case again, with this run's code.
+    pub fn repeat(&self, executable: &str, result: &Judged) -> String {
+        repeat_command(executable, &self.header, result, self.code.as_deref())
+    }
+
+    /// Whether it lacks cases for another cause than its own failure.
+    pub fn is_unfinished(&self) -> bool {
+        self.missing_cases > 0 && !self.was_stopped()
     }
 
     pub fn planned_cases(&self) -> usize {
-        self.results.len() + self.missing_cases
+        self.results.len().saturating_add(self.missing_cases)
     }
 
     /// The names and values of a sweep's point, which `--each` gave as `T=1 C=2` or `T=1,C=2`.
@@ -144,7 +158,7 @@ fn why_apart(earlier: &Group, group: &Group) -> Option<String> {
     Some(format!("{} is not joined to {}: {change} changed.", group.names[0], earlier.names[0]))
 }
 
-fn runs(age: usize, group: Group, is_alone: bool, notes: &mut Vec<String>) -> Vec<Run> {
+fn runs(age: usize, mut group: Group, is_alone: bool, notes: &mut Vec<String>) -> Vec<Run> {
     let (name, first) = (group.name(), Arc::new(group.parts[0].header.clone()));
     let count = first.shard.count;
     let missing_shards: Vec<_> =
@@ -153,8 +167,11 @@ fn runs(age: usize, group: Group, is_alone: bool, notes: &mut Vec<String>) -> Ve
         let shards = listed(missing_shards.iter().map(|index| format!("{index}/{count}")));
         notes.push(format!("{name} is missing shards: {shards}."));
     }
-    let planned =
-        group.parts.iter().fold(0, |sum: usize, part| sum.saturating_add(part.header.cases));
+    // An older file has only its own share, from which another differs by at most one.
+    let shares = || group.parts.iter().map(|part| part.header.cases);
+    let guessed = missing_shards.iter().filter_map(|_| shares().min());
+    let planned = first.all_cases.unwrap_or(shares().chain(guessed).fold(0, usize::saturating_add));
+    withdraw_unscored(group.parts.iter_mut().flat_map(|part| &mut part.results));
     let mut by_program: HashMap<_, Vec<_>> = HashMap::new();
     for result in group.parts.into_iter().flat_map(|part| part.results) {
         by_program.entry(result.program.clone()).or_default().push(result);
@@ -168,9 +185,10 @@ fn runs(age: usize, group: Group, is_alone: bool, notes: &mut Vec<String>) -> Ve
         notes.push(format!("{name} has cases twice, and the last counts: {}.", listed(repeated)));
     }
 
+    let beside = |copy: &String| Path::new(&group.names[0]).with_file_name(copy);
     let mut sources: HashMap<_, Vec<_>> = HashMap::new();
     for source in &first.provenance.sources {
-        let copy = Path::new(&group.names[0]).with_file_name(&source.copy);
+        let copy = beside(&source.copy);
         let copy = copy.is_file().then(|| copy.display().to_string());
         let kept = KeptSource { name: source.name.clone(), copy };
         sources.entry(source.program.clone()).or_default().push(kept);
@@ -192,7 +210,9 @@ fn runs(age: usize, group: Group, is_alone: bool, notes: &mut Vec<String>) -> Ve
         let (missing_shards, missing_cases) =
             (missing_shards.clone(), planned.saturating_sub(results.len()));
         let (header, sources) = (first.clone(), sources.remove(&program).unwrap_or_default());
-        Run { name, header, program, results, missing_shards, missing_cases, age, sources }
+        let code = first.provenance.code.get(program.as_deref().unwrap_or_default());
+        let code = code.map(|folder| beside(folder).display().to_string());
+        Run { name, header, program, results, missing_shards, missing_cases, age, sources, code }
     };
     programs.into_iter().map(run).collect()
 }

@@ -21,4 +21,4 @@ pub use figures::{Against, Report};
 pub use join::{Run, join};
 pub use sources::{FiledPart, read_folder, read_parts, run_name};
 pub use view::table::{Field, aligned, words};
-pub use view::{Format, write};
+pub use view::{Format, PAGE, write};

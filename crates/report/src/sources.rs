@@ -8,7 +8,7 @@ use std::time::SystemTime;
 use anyhow::{Context, ensure};
 use bivalent_files::{listed, open_text};
 
-use crate::stored::{self, Direction, Part, Problem, goal};
+use crate::stored::{self, Goal, Part, Problem};
 
 /// A run file names its format at the start of its first line.
 const PEEKED_BYTES: u64 = 4096;
@@ -29,8 +29,8 @@ impl From<(String, Part)> for FiledPart {
 }
 
 impl FiledPart {
-    pub(crate) fn goal(&self) -> (Problem, Direction) {
-        goal(&self.part.header)
+    pub(crate) fn goal(&self) -> Goal {
+        Goal::of(&self.part.header)
     }
 }
 
@@ -50,8 +50,8 @@ pub fn run_name(path: &Path) -> String {
 }
 
 /// The runs in a folder, in the order of their names. The judge puts every problem's runs in one
-/// folder, so those of another problem than the newest run's are left out, with a word. If `problem`
-/// is named, only a run of that counts as the newest.
+/// folder, so those of another problem or checker than the newest run's are left out, with a word.
+/// If `problem` is named, only a run of that counts as the newest.
 pub fn read_folder(
     folder: &Path,
     problem: Option<Problem>,
@@ -74,7 +74,8 @@ pub fn read_folder(
         ));
     }
     ensure!(!parts.is_empty(), "{} holds no run file, whose name ends in .jsonl", folder.display());
-    let is_wanted = |part: &&FiledPart| problem.is_none_or(|problem| part.goal().0 == problem);
+    let is_wanted =
+        |part: &&FiledPart| problem.is_none_or(|problem| part.goal().problem == problem);
     let newest = parts.iter().filter(is_wanted).max_by_key(|part| part.date).map(FiledPart::goal);
     ensure!(
         newest.is_some(),
@@ -82,12 +83,12 @@ pub fn read_folder(
         folder.display(),
         problem.map(|it| it.to_string()).unwrap_or_default()
     );
-    let chosen = if problem.is_some() { "the project's" } else { "the newest run" };
+    let chosen = if problem.is_some() { "the project's newest run" } else { "the newest run" };
     let (parts, others): (Vec<_>, Vec<_>) =
         parts.into_iter().partition(|part| Some(part.goal()) == newest);
     if !others.is_empty() {
         let names = listed(others.iter().map(|part| &part.name));
-        note(format!("Left out, as of another problem than {chosen}: {names}."));
+        note(format!("Left out, as of another problem or checker than {chosen}: {names}."));
     }
     Ok(parts)
 }

@@ -2,18 +2,23 @@
 
 pub use bivalent_judge::provenance::Date;
 pub use bivalent_judge::records::{Record, Records};
-pub use bivalent_judge::repeat::quoted;
+pub use bivalent_judge::repeat::{command as repeat_command, quoted};
 pub use bivalent_judge::run::{
     CaseName, Datum, Direction, Header, Judged, Problem, Shape, Verdict, whole_if_possible,
+    withdraw_unscored,
 };
 pub use bivalent_judge::run_file::{Part, read};
 
-/// The shell command that judges a result's case again.
-pub fn repeat_command(header: &Header, result: &Judged) -> String {
-    bivalent_judge::repeat::command("bivalent", header, result)
+/// What two runs must share for their scores to be compared.
+#[derive(Clone, PartialEq)]
+pub struct Goal {
+    pub problem: Problem,
+    pub direction: Direction,
+    pub scorer: Vec<String>,
 }
 
-/// What two runs must share to be compared.
-pub fn goal(header: &Header) -> (Problem, Direction) {
-    (header.setup.problem, header.setup.scoring.direction)
+impl Goal {
+    pub fn of(Header { setup, .. }: &Header) -> Self {
+        Self { problem: setup.problem, direction: setup.scoring.direction, scorer: setup.scorer() }
+    }
 }

@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
-use bivalent_files::OutputFile;
+use bivalent_files::Guard;
 use bivalent_judge::judging::RUNS_FOLDER;
 use bivalent_judge::records::Records;
 use bivalent_judge::run::Problem;
-use bivalent_report::{Against, FiledPart, Format, Report, join, read_folder, read_parts, write};
+use bivalent_report::{
+    Against, FiledPart, Format, PAGE, Report, join, read_folder, read_parts, write,
+};
 
 use crate::arguments::{input_name, open};
 use crate::console;
@@ -89,7 +91,9 @@ fn read_project() -> anyhow::Result<Vec<FiledPart>> {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
-    let page = arguments.html.iter().flatten().next().map(OutputFile::new).transpose()?;
+    let mut guard = Guard::reading(arguments.runs.iter().chain(&arguments.records));
+    let page =
+        arguments.html.iter().flatten().next().map(|it| guard.named(it, PAGE)).transpose()?;
     let records =
         if arguments.no_records { Records::default() } else { read_records(&arguments.records)? };
     let mut parts = if arguments.runs.is_empty() { read_project()? } else { Vec::new() };
@@ -98,7 +102,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     }
     let mut notes = Vec::new();
     let runs = join(parts, &mut notes);
-    let is_custom = runs.iter().any(|run| run.goal().0 == Problem::Custom);
+    let is_custom = runs.iter().any(|run| run.header.setup.problem == Problem::Custom);
     ensure!(!is_custom || arguments.records.is_empty(), "only knights has records");
     let against = if arguments.records_only { Against::Records } else { Against::Best };
     let mut by = arguments.by;

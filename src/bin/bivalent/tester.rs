@@ -6,7 +6,8 @@ use std::process::ExitCode;
 use anyhow::Context;
 use bivalent::knights::{Board, Fault, Generated, Placement, Rejection, check, generate};
 use bivalent_files::{Guard, Kind, OutputFile};
-use bivalent_judge::process::{Ending, Input, MEGABYTE, Outcome, Task, Warden, Whole};
+use bivalent_judge::messages::Messages;
+use bivalent_judge::process::{Ending, Input, MEGABYTE, Outcome, Role, Task, Warden, Whole};
 use bivalent_pictures::knights::draw;
 use bivalent_pictures::{MAX_CELL, Style, largest_png_cell};
 use bivalent_play::{Purpose, Rejected, Session, Submission};
@@ -185,6 +186,7 @@ struct Answer {
     /// The knights to show, even of an answer that is malformed.
     knights: Placement,
     outcome: Outcome,
+    crash: Option<String>,
 }
 
 impl Answer {
@@ -192,7 +194,7 @@ impl Answer {
     fn rejected(&self, board: &Board) -> Option<Rejected> {
         let read = &self.read;
         let line = score(board, read).err()?;
-        let cause = match (read, self.outcome.crash()) {
+        let cause = match (read, &self.crash) {
             (Err(_), Some(crash)) => {
                 format!(" The solver crashed: {}.", crash.trim_end_matches('.'))
             }
@@ -236,6 +238,7 @@ fn ask_solver(board: &Board, exec: &str) -> anyhow::Result<Answer> {
     Ok(Answer {
         read: read_answer(board, &output),
         knights: legible_knights(board, &output),
+        crash: Messages::read(&warden.errors_of(Role::Solver))?.crash(&outcome),
         outcome,
     })
 }

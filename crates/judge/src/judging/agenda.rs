@@ -1,42 +1,50 @@
 //! What is left to do of a run, and doing it on several jobs at once.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::Mutex;
-use std::{thread, vec};
+use std::iter::repeat_n;
+use std::sync::{Arc, Mutex, mpsc};
+use std::time::{Duration, Instant};
+use std::{mem, thread};
 
 use anyhow::ensure;
 
-use crate::run::{Judged, Unjudged};
+use crate::run::{Judged, Verdict, withdraw_unscored};
 use crate::steps::build::Program;
 use crate::steps::find::{Case, Job};
 use crate::support::locked;
+
+/// A signal that ends the whole job, as a scheduler's does, may reach a solver before it reaches
+/// the judge. The solver then crashes, or answers in haste. So a result waits this long to be stored.
+const QUARANTINE: Duration = Duration::from_millis(500);
 
 /// The results so far, and the work that is left.
 pub struct Agenda<'a> {
     /// Only results for this run's cases.
     pub done: Vec<Judged>,
-    unjudged: Vec<Unjudged>,
-    pending: vec::IntoIter<(&'a Program, &'a Case)>,
-    /// The programs that start no more cases.
-    stopped: HashSet<Option<String>>,
+    /// The run file's other results.
+    others: Vec<Judged>,
+    pub pending: Vec<(&'a Program, &'a Case)>,
     fails_fast: bool,
 }
 
+/// What is done with each case.
+pub trait Work: Sync {
+    fn judge(&self, job: &mut Job, program: &Program, case: &Case) -> anyhow::Result<Judged>;
+    /// No solver is at the case any longer, and none will be. These programs were.
+    fn close(&self, case: &Case, programs: &[&Program]) -> anyhow::Result<()>;
+}
+
 impl<'a> Agenda<'a> {
-    /// Takes over the results in a run file, and lists what they leave to do.
+    /// Takes over the verdicts in a run file, and lists what they leave to do.
     pub fn new(
         programs: &'a [Program],
         cases: &'a [Case],
         earlier: Vec<Judged>,
         fails_fast: bool,
     ) -> anyhow::Result<Self> {
-        let mut earlier: HashMap<_, _> = earlier
-            .into_iter()
-            .map(|result| ((result.program.clone(), result.case.clone()), result))
-            .collect();
-        let (done, unjudged, pending, stopped) = Default::default();
-        let mut agenda = Self { done, unjudged, pending, stopped, fails_fast };
-        let mut pending = Vec::new();
+        let mut earlier: HashMap<_, _> =
+            earlier.into_iter().filter(Judged::has_verdict).map(|it| (it.key(), it)).collect();
+        let (mut done, mut pending) = (Vec::new(), Vec::new());
         // Case by case, so that a program's failure is known before its next case starts.
         for case in cases {
             for program in programs {
@@ -53,59 +61,74 @@ impl<'a> Agenda<'a> {
                     "cannot resume: the {changed} of {} changed. Name another run file",
                     case.name
                 );
-                agenda.add(result);
+                done.push(result);
             }
         }
-        Ok(Self { pending: pending.into_iter(), ..agenda })
+        Ok(Self { done, others: earlier.into_values().collect(), pending, fails_fast })
     }
 
-    /// What is left, if nothing fails.
-    pub fn pending(&self) -> &[(&'a Program, &'a Case)] {
-        self.pending.as_slice()
-    }
-
-    fn add(&mut self, result: Judged) {
-        if self.fails_fast && !result.is_accepted() {
-            self.stopped.insert(result.program.clone());
-        }
-        self.done.push(result);
-    }
-
-    fn next(&mut self) -> Option<(&'a Program, &'a Case)> {
-        self.pending.find(|(program, _)| !self.stopped.contains(&program.name))
-    }
-
-    /// Has the jobs `judge` all that is left, and tells `store` of each result as it comes.
-    /// Returns all results, and the cases that got none. After an error no case starts,
-    /// and the first error is returned.
+    /// Has the jobs do all that is left, and tells `store` of each verdict. Returns all results.
+    /// After an error no case starts, and the first error is returned.
     pub fn work_through(
-        self,
+        mut self,
         jobs: &mut [Job],
-        judge: impl Fn(&mut Job, &Program, &Case) -> anyhow::Result<Result<Judged, Unjudged>> + Sync,
-        store: impl FnMut(&Result<Judged, Unjudged>) -> anyhow::Result<()> + Send,
-    ) -> anyhow::Result<(Vec<Judged>, Vec<Unjudged>)> {
-        let shared = Mutex::new((self, store));
-        // The lock is held while a case is taken or stored, and never while it is judged.
-        let take_next = || locked(&shared).0.next();
-        let work_until_done = |job: &mut Job| {
-            while let Some((program, case)) = take_next() {
-                let result = judge(job, program, case)?;
-                let (agenda, store) = &mut *locked(&shared);
-                store(&result)?;
-                match result {
-                    Ok(result) => agenda.add(result),
-                    Err(case) => agenda.unjudged.push(case),
+        work: &impl Work,
+        mut store: impl FnMut(&Judged) -> anyhow::Result<()>,
+    ) -> anyhow::Result<Vec<Judged>> {
+        let stops = |result: &Judged| self.fails_fast && !result.is_accepted();
+        let stopped = self.done.iter().filter(|it| stops(it)).map(|it| it.program.clone());
+        let stopped = Mutex::new(HashSet::<_>::from_iter(stopped));
+        // Each holds a share of the list of the programs that have been at its case.
+        let turns = self.pending.chunk_by(|a, b| a.1.name == b.1.name).flat_map(|turns| {
+            turns.iter().zip(repeat_n(Arc::new(Mutex::new(Vec::new())), turns.len()))
+        });
+        let turns = Mutex::new(Some(turns));
+        let take_next = || locked(&turns).as_mut()?.next();
+        let stop_all = |_: &anyhow::Error| *locked(&turns) = None;
+
+        let work_until_done = |job: &mut Job, results: mpsc::Sender<_>| {
+            while let Some((&(program, case), visitors)) = take_next() {
+                if !locked(&stopped).contains(&program.name) {
+                    let (began, result) = (Instant::now(), work.judge(job, program, case)?);
+                    locked(&visitors).push(program);
+                    locked(&stopped).extend(stops(&result).then(|| program.name.clone()));
+                    // An accepted case, and the run's end, wait only as long as the case was
+                    // there to be hit.
+                    let least_wait = match (mem::take(&mut job.saw_kill), result.verdict) {
+                        (_, Verdict::TimeLimit | Verdict::NoVerdict) => Duration::ZERO,
+                        (true, _) => QUARANTINE,
+                        (false, _) => began.elapsed().min(QUARANTINE),
+                    };
+                    let _ = results.send((result, Instant::now(), least_wait));
+                }
+                if let Some(visitors) = Arc::into_inner(visitors) {
+                    work.close(case, &locked(&visitors))?;
                 }
             }
             anyhow::Ok(())
         };
-        let stop_all = || locked(&shared).0.pending = Default::default();
-        let work = |job| work_until_done(job).inspect_err(|_| stop_all());
+        let mut new = Vec::new();
         thread::scope(|scope| {
-            let threads: Vec<_> = jobs.iter_mut().map(|job| scope.spawn(|| work(job))).collect();
+            let ((sender, results), (working, idle)) = (mpsc::channel(), mpsc::channel::<()>());
+            let threads = Vec::from_iter(jobs.iter_mut().map(|job| {
+                let (sender, working) = (sender.clone(), working.clone());
+                scope.spawn(move || (work_until_done(job, sender).inspect_err(stop_all), working).0)
+            }));
+            drop((sender, working));
+            for (result, ended, least_wait) in results {
+                if !result.is_accepted() {
+                    let _ = idle.recv_timeout(QUARANTINE.saturating_sub(ended.elapsed()));
+                }
+                thread::sleep(least_wait.saturating_sub(ended.elapsed()));
+                if result.has_verdict() {
+                    store(&result).inspect_err(stop_all)?;
+                }
+                new.push(result);
+            }
             threads.into_iter().try_for_each(|thread| thread.join().expect("a job does not panic"))
         })?;
-        let Self { done, unjudged, .. } = &mut locked(&shared).0;
-        Ok((std::mem::take(done), std::mem::take(unjudged)))
+        self.done.append(&mut new);
+        withdraw_unscored(self.done.iter_mut().chain(&mut self.others));
+        Ok(self.done)
     }
 }

@@ -1,51 +1,88 @@
 //! Taking one program on one case along the steps, as far as its result.
 
+use std::fs;
 use std::sync::Arc;
 use std::time::Duration;
 
 use crate::problems::Rules;
-use crate::process::{MEGABYTE, Outcome};
-use crate::run::{Judged, Setup, Unjudged, Verdict};
+use crate::process::MEGABYTE;
+use crate::run::{Judged, Setup, Verdict};
 use crate::sandbox::Sandbox;
+use crate::secrets::Secrets;
 use crate::steps::build::Program;
 use crate::steps::check::{self, Grade};
 use crate::steps::execute;
-use crate::steps::find::{self, Case, Job, NoVerdict, Origin};
-use crate::support::watched::sha1_of;
+use crate::steps::find::{self, Case, Job, NoVerdict, Origin, Ran};
+use crate::support::locked;
+use crate::support::watched::sha1_of_bytes;
 
-/// No batch of a case starts once the solver has used this long on it, or the time limit.
-const BATCHES_SECONDS: f64 = 20.0;
+/// A validator that asks for more is taken to be broken.
+const MAX_PASSES: usize = 100;
 
 /// What all the cases of a run share.
 pub struct Grader<'a> {
     pub rules: &'a Rules,
     pub setup: &'a Setup,
     pub sandbox: Option<&'a Arc<Sandbox>>,
+    pub secrets: &'a Secrets,
 }
 
 impl Grader<'_> {
     /// The job is left with the files of the failure, if there is one.
-    pub fn judge(
+    pub fn judge(&self, job: &mut Job, program: &Program, case: &Case) -> anyhow::Result<Judged> {
+        let result = self.judge_inputs(job, program, case);
+        let _ = fs::remove_dir_all(job.feedback());
+        // A program that is being rebuilt may also fail to start, so this comes first.
+        program.fingerprint.ensure_unchanged()?;
+        case.ensure_unchanged()?;
+        let mut result = result?;
+        if !result.is_accepted() {
+            job.ensure_room(0)?;
+        }
+        self.secrets.clear(&mut result);
+        Ok(result)
+    }
+
+    /// The result of the first batch or pass that fails, or else of the last with the time and
+    /// memory of the slowest.
+    fn judge_inputs(
         &self,
         job: &mut Job,
         program: &Program,
         case: &Case,
-    ) -> anyhow::Result<Result<Judged, Unjudged>> {
-        let result = self.judge_batches(job, program, case);
-        // A program that is being rebuilt may also fail to start, so this comes first.
-        program.fingerprint.ensure_unchanged()?;
-        case.ensure_unchanged()?;
-        let result = match result {
-            Ok(result) => Ok(result),
-            Err(error) => {
-                let NoVerdict(reason) = error.downcast()?;
-                Err(Unjudged { case: case.name.clone(), program: program.name.clone(), reason })
+    ) -> anyhow::Result<Judged> {
+        let (mut batches, mut slowest) = (case.batches.iter().cloned(), None::<Ran>);
+        let mut origin = batches.next().unwrap_or(case.origin.clone());
+        let mut number = 0;
+        loop {
+            number += 1;
+            let (mut grade, ran) = match self.grade(job, program, case, &origin) {
+                Ok(graded) => graded,
+                Err(error) => {
+                    (Grade::rejected(Verdict::NoVerdict, error.downcast::<NoVerdict>()?), None)
+                }
+            };
+            job.clear_tools();
+            if grade.next_pass.is_some() && number == MAX_PASSES {
+                let reason =
+                    format!("on case {}, the validator wants over {MAX_PASSES} passes", case.name);
+                grade = Grade::rejected(Verdict::NoVerdict, reason);
             }
-        };
-        if !result.as_ref().is_ok_and(Judged::is_accepted) {
-            job.ensure_room(0)?;
+            if grade.verdict != Verdict::Accepted {
+                let place = match (&origin, case.batches.len()) {
+                    (Origin::Pass(_), _) => format!("pass {number}, "),
+                    (_, count @ 1..) if ran.is_some() => format!("batch {number} of {count}, "),
+                    _ => String::new(),
+                };
+                grade.reason = grade.reason.map(|reason| place + &reason);
+                return Ok(self.result(program, case, grade, ran));
+            }
+            slowest = slowest.into_iter().chain(ran).max_by_key(|ran| ran.outcome.time);
+            match grade.next_pass.take().map(Origin::Pass).or_else(|| batches.next()) {
+                Some(next) => origin = next,
+                None => return Ok(self.result(program, case, grade, slowest)),
+            }
         }
-        Ok(result)
     }
 
     /// Finds, builds, executes and checks.
@@ -55,7 +92,7 @@ impl Grader<'_> {
         program: &Program,
         case: &Case,
         origin: &Origin,
-    ) -> anyhow::Result<(Grade, Option<Outcome>)> {
+    ) -> anyhow::Result<(Grade, Option<Ran>)> {
         let Rules { inputs, protocol, check, .. } = self.rules;
         if let Err(error) = find::load(&**inputs, case, origin, job) {
             job.leave_unrun("")?;
@@ -73,61 +110,20 @@ impl Grader<'_> {
         // The answer is checked against the true input, whatever the solver has done to its copy.
         find::load(&**inputs, case, origin, job)?;
         let grade = check::grade(&**check, &attempt, &self.setup.launch, job)?;
-        Ok((grade, Some(attempt.outcome)))
+        Ok((grade, Some(attempt.ran)))
     }
 
-    /// The result of the first batch that fails, or else of the slowest.
-    fn judge_batches(
-        &self,
-        job: &mut Job,
-        program: &Program,
-        case: &Case,
-    ) -> anyhow::Result<Judged> {
-        let Some((first, rest)) = case.batches.split_first() else {
-            return self.judge_input(job, program, case, &case.origin);
-        };
-        let budget = self.setup.limits.seconds.unwrap_or(f64::MAX).min(BATCHES_SECONDS);
-        let mut worst = self.judge_input(job, program, case, first)?;
-        let (mut spent, mut done, count) = (worst.seconds, 1, case.batches.len());
-        for batch in rest {
-            if !worst.is_accepted() {
-                break;
-            } else if spent > budget {
-                worst.remark = Some(format!(
-                    "only {done} of {count} batches were judged, as they took over {budget} s"
-                ));
-                break;
-            }
-            let result = self.judge_input(job, program, case, batch)?;
-            (spent, done) = (spent + result.seconds, done + 1);
-            if !result.is_accepted() || result.seconds > worst.seconds {
-                worst = result;
-            }
-        }
-        if worst.verdict != Verdict::CompileError {
-            worst.reason = worst.reason.map(|reason| format!("batch {done} of {count}, {reason}"));
-        }
-        Ok(worst)
-    }
-
-    fn judge_input(
-        &self,
-        job: &mut Job,
-        program: &Program,
-        case: &Case,
-        origin: &Origin,
-    ) -> anyhow::Result<Judged> {
-        let (grade, outcome) = self.grade(job, program, case, origin)?;
+    fn result(&self, program: &Program, case: &Case, grade: Grade, ran: Option<Ran>) -> Judged {
         let (mut shape, mut input_sha1) = (case.shape, case.input_sha1());
         // What a user's generator makes is known only now.
-        if self.setup.scoring.generator.is_some() {
-            (shape.size, input_sha1) =
-                (job.input().metadata()?.len(), Some(sha1_of(&job.input())?));
+        if let (Some(made), Some(_)) = (&*locked(&case.made), &self.setup.scoring.generator) {
+            (shape.size, input_sha1) = (made.input.len() as u64, Some(sha1_of_bytes(&made.input)));
         }
         let seconds = |time: Duration| time.as_micros() as f64 / 1e6;
         let megabytes = |bytes: u64| (bytes * 10).div_ceil(MEGABYTE) as f64 / 10.0;
-        let Grade { verdict, score, reason, remark, data, grid } = grade;
-        Ok(Judged {
+        let (outcome, said) = ran.map(|ran| (ran.outcome, ran.said)).unzip();
+        let Grade { verdict, score, reason, scored, data, grid, .. } = grade;
+        Judged {
             case: case.name.clone(),
             program: program.name.clone(),
             verdict,
@@ -139,9 +135,10 @@ impl Grader<'_> {
             shape,
             input_sha1,
             answer_sha1: case.answer_sha1(),
-            remark,
-            data: outcome.into_iter().flat_map(|it| it.messages.data).chain(data).collect(),
+            scored,
+            remark: None,
+            data: said.into_iter().flat_map(|it| it.data).chain(data).collect(),
             grid,
-        })
+        }
     }
 }

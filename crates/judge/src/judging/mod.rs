@@ -3,6 +3,7 @@
 mod agenda;
 mod grade;
 mod observer;
+mod plan;
 mod shrink;
 mod whole_run;
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::run::{Header, Judged, Unjudged};
+use crate::run::{Header, Judged};
 
 /// Whoever waits for a run.
 pub trait Observer: Sync {
@@ -16,8 +16,6 @@ pub trait Observer: Sync {
         done: &[Judged],
         total: usize,
     ) -> anyhow::Result<()>;
-    /// One more result is in.
+    /// One more case has ended.
     fn advance(&self, result: &Judged);
-    /// A case has ended without one.
-    fn pass_over(&self, case: &Unjudged);
 }

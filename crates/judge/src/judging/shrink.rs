@@ -3,10 +3,9 @@
 //! columns, and keep each cut after which the verdict is the same. The input in hand always fails.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::anyhow;
 use bivalent_rules::trees::{Painting, Plot};
 use bivalent_rules::{Cell, Grid};
 
@@ -15,7 +14,7 @@ use crate::problems::trees::{grids, input_of, is_small};
 use crate::run::{CaseName, Judged, Verdict};
 use crate::steps::build::Program;
 use crate::steps::find::{Case, Job, Origin};
-use crate::steps::store::keep;
+use crate::steps::store::keep::{self, Keeper};
 
 /// No trial starts after this.
 const BUDGET: Duration = Duration::from_secs(30);
@@ -41,21 +40,20 @@ struct Shrinker<'a> {
     began: Instant,
 }
 
-/// Shrinks a failed case, and keeps the files in `folder`. None if it does not fail again.
+/// Shrinks a failed case, and keeps the files. None if it does not fail again.
 pub fn shrink(
     grader: &Grader,
     job: &mut Job,
     program: &Program,
     case: &Case,
-    folder: &Path,
+    keeper: &Keeper,
 ) -> anyhow::Result<Option<Shrunk>> {
-    let Ok(Judged { verdict, .. }) = grader.judge(job, program, case)? else { return Ok(None) };
+    let Judged { verdict, .. } = grader.judge(job, program, case)?;
     if !is_worth_shrinking(verdict) {
         return Ok(None);
     }
     let mut grids = grids(&job.input())?.1.collect::<anyhow::Result<Vec<_>>>()?;
-    let name = CaseName::File(format!("{}-shrunk", case.name));
-    keep::would_replace(folder, program, &Case::new(name.clone(), case.origin.clone()))?;
+    let name = name_of(case);
     let mut shrinker = Shrinker { grader, job, program, name, verdict, began: Instant::now() };
     loop {
         let before = grids.clone();
@@ -65,17 +63,25 @@ pub fn shrink(
         }
     }
     let result = shrinker.judge(&grids)?;
-    keep::save(folder, program, &result.case, job)?;
-    let path = keep::path(folder, program.name.as_deref(), &result.case, "in");
+    keeper.save(program, &result.case, job)?;
+    let path = keep::path(keeper.folder, program.name.as_deref(), &result.case, "in");
     let is_shown = grids.len() <= SHOWN_GRIDS && grids.iter().all(is_small);
     let input = is_shown.then(|| input_of(grids.iter()));
     let cells = grids.iter().map(|grid| grid.height() * grid.width()).sum();
     Ok((!result.is_accepted()).then_some(Shrunk { result, path, input, cells }))
 }
 
+/// What the files of a case are kept as, once it is shrunk.
+pub fn name_of(case: &Case) -> CaseName {
+    CaseName::File(format!("{}-shrunk", case.name))
+}
+
 /// A slow solver is slow only on what is large, and every trial would take the time limit.
 pub fn is_worth_shrinking(verdict: Verdict) -> bool {
-    !matches!(verdict, Verdict::Accepted | Verdict::TimeLimit | Verdict::CompileError)
+    !matches!(
+        verdict,
+        Verdict::Accepted | Verdict::TimeLimit | Verdict::CompileError | Verdict::NoVerdict
+    )
 }
 
 impl Shrinker<'_> {
@@ -162,6 +168,6 @@ impl Shrinker<'_> {
         fs::write(&path, input_of(grids.iter()))?;
         self.job.unload();
         let case = Case::new(self.name.clone(), Origin::File(path));
-        self.grader.judge(self.job, self.program, &case)?.map_err(|case| anyhow!(case.reason))
+        self.grader.judge(self.job, self.program, &case)
     }
 }

@@ -1,31 +1,29 @@
 //! Making a whole run. All that can be refused is refused before the first solver starts.
 
-use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
-use std::thread;
-use std::time::SystemTime;
+use std::{env, mem};
 
-use anyhow::{Context, ensure};
-use bivalent_files::listed;
+use anyhow::ensure;
+use bivalent_files::Guard;
 
-use super::agenda::Agenda;
+use super::agenda::{Agenda, Work};
 use super::grade::Grader;
 use super::observer::Observer;
+use super::plan::{Cases, Plan};
 use super::shrink::{self, Shrunk};
-use crate::problems::Rules;
-use crate::process::{unenforced, with_backstop};
-use crate::provenance::{Date, Provenance, Source};
+use crate::process::{Warden, unenforced, with_backstop};
 use crate::repeat::KEEP_FOLDER;
-use crate::run::{Header, Judged, Limits, Problem, Setup, Shard, TOOL_SECONDS, Unjudged};
-use crate::sandbox::Sandbox;
+use crate::run::{Judged, Problem};
+use crate::sandbox::{Hiding, Sandbox};
 use crate::settings::Settings;
-use crate::steps::build::{Named, Program, Roster};
-use crate::steps::find::{self, Case, Inputs, Job};
+use crate::steps::build::Program;
+use crate::steps::find::{Case, Job, Made};
 use crate::steps::store::code::{self, Copies};
-use crate::steps::store::keep;
+use crate::steps::store::keep::Keeper;
+use crate::steps::store::restore::Kept;
 use crate::steps::store::run_file::{self, Part, RunFile};
-use crate::support::template::mentions;
+use crate::support::locked;
 
 /// Where a run goes that is given no file.
 pub const RUNS_FOLDER: &str = "bivalent-runs";
@@ -34,7 +32,8 @@ pub const RUNS_FOLDER: &str = "bivalent-runs";
 #[allow(missing_docs)]
 pub struct Finished {
     pub part: Part,
-    pub unjudged: Vec<Unjudged>,
+    /// How many of the results were in the run file already.
+    pub reused: usize,
     pub path: PathBuf,
     /// No case got a verdict, so the run file was removed again.
     pub is_discarded: bool,
@@ -43,226 +42,201 @@ pub struct Finished {
     pub shrunk: Vec<Shrunk>,
 }
 
+impl Finished {
+    /// The command's exit status: 0 if all was accepted, 2 if a case has no verdict, and else 1.
+    pub fn status(&self) -> u8 {
+        let status = |it: &Judged| u8::from(!it.is_accepted()) + u8::from(!it.has_verdict());
+        self.part.results.iter().map(status).max().unwrap_or(0)
+    }
+}
+
 /// Makes a run, or resumes it. The running executable must be able to serve as a warden.
 pub fn judge(
     problem: Problem,
     settings: &Settings,
     observer: &dyn Observer,
 ) -> anyhow::Result<Finished> {
+    let plan = |settings: &Settings| Plan::new(problem, settings, &|text| observer.note(text));
+    let Some(folder) = &settings.code else {
+        return make_run(plan(settings)?, settings, Path::new(""), observer);
+    };
+    let kept = Kept::at(folder)?;
+    let is_as_kept = |plan: &Plan| plan.programs.iter().all(|it| code::hash(it) == kept.hash);
+    if let Some(plan) = plan(settings).ok().filter(is_as_kept) {
+        return make_run(plan, settings, Path::new(""), observer);
+    }
+
+    observer.note(format!("The code has changed, so the copy in {} is judged.", folder.display()));
+    let (mut settings, here) = (settings.clone(), env::current_dir()?);
+    // A warden's folder goes even if we are killed.
+    let scratch = Warden::start()?;
+    let words = settings.command.iter_mut().chain(&mut settings.each);
+    let restored = kept.restore(&scratch.folder().join("code"), words)?;
+    for output in [&mut settings.keep, &mut settings.out].into_iter().flatten() {
+        *output = path::absolute(&output)?;
+    }
+    env::set_current_dir(restored)?;
+    let finished = plan(&settings).and_then(|plan| {
+        let cause = "some of it was not kept, or the command is not that run's";
+        ensure!(is_as_kept(&plan), "cannot restore the code of {}: {cause}", folder.display());
+        make_run(plan, &settings, &here, observer)
+    });
+    env::set_current_dir(here)?;
+    finished
+}
+
+/// The folders that the judge names itself are in `home`.
+fn make_run(
+    plan: Plan,
+    settings: &Settings,
+    home: &Path,
+    observer: &dyn Observer,
+) -> anyhow::Result<Finished> {
     let note = |text| observer.note(text);
-    let tool_seconds = settings.tool_time_limit.map_or(TOOL_SECONDS, |it| it.0);
-    let rules = (problem.descriptor().rules)(&settings.scoring(), tool_seconds)?;
-    let (programs, setup) = programs(problem, settings, &rules, &note)?;
-    let cases = all_cases(problem, settings, &*rules.inputs, &note)?;
-    // The other shards' answers are secrets too.
-    let secrets = cases.iter().flat_map(|case| case.path().into_iter().chain(case.answer_path()));
-    let sandbox = settings.isolate.then(|| Sandbox::new(secrets).map(Arc::new)).transpose()?;
-    let cases = chosen_cases(cases, settings)?;
-    if settings.keep.is_some() || settings.shrink {
-        keep::probe(settings.keep_folder())?;
+    let Plan { rules, programs, setup, secrets } = &plan;
+    let mut cases = plan.cases(settings, &note)?;
+    let private = cases.files.iter().map(PathBuf::as_path);
+    let sandbox = settings.isolate.then(|| Sandbox::new(private).map(Arc::new)).transpose()?;
+    let code = programs.iter().flat_map(|program| program.fingerprint.paths());
+    let mut guard = Guard::reading(cases.files.iter().map(PathBuf::as_path).chain(code));
+    settings.run_file()?.map(|path| guard.reserve(path)).transpose()?;
+    let keep_folder = settings.keep.clone().unwrap_or(home.join(KEEP_FOLDER));
+    let mut keeper = Keeper::new(&keep_folder, secrets);
+    for (program, case) in
+        programs.iter().flat_map(|it| cases.chosen.iter().map(move |case| (it, case)))
+    {
+        let shrunk = settings.shrink.then(|| shrink::name_of(case));
+        for name in settings.keep.iter().map(|_| &case.name).chain(&shrunk) {
+            keeper.plan(&mut guard, program, (case, name), settings.reference.is_some())?;
+        }
     }
     let unenforced = unenforced(&setup.limits);
     if !unenforced.is_empty() {
         note(format!("Not enforced on this system: {}.", unenforced.join("; ")));
     }
+
     let (path, previous) = match settings.run_file()? {
         Some(path) => (path.to_owned(), None),
-        None => run_file::next_numbered(Path::new(RUNS_FOLDER), problem)?,
+        None => run_file::next_numbered(&home.join(RUNS_FOLDER), setup.problem)?,
     };
-    let copies = Copies::plan(&programs, &path);
-    let header = header(settings, setup, cases.len(), copies.sources.clone());
-    let (mut file, earlier) = RunFile::open(&path, &header, &programs)?;
-    let grader = Grader { rules: &rules, setup: &header.setup, sandbox: sandbox.as_ref() };
+    let copies = Copies::plan(programs, &path, &cases.answers)?;
+    let header = plan.header(settings, &cases, copies.provenance.clone());
+    let (mut file, earlier) = RunFile::open(&path, &header, programs)?;
+    let grader = Grader { rules, setup, sandbox: sandbox.as_ref(), secrets };
     let work = || {
-        let cores = thread::available_parallelism().map_or(1, usize::from);
-        let count = settings.jobs.map_or(1, |jobs| jobs.0.unwrap_or(cores));
-        let mut jobs = start_jobs(count.min(cases.len() * programs.len()), observer)?;
-        let cases = prepare(cases, problem, settings, &*rules.inputs, jobs[0].warden.folder())?;
-        let agenda = Agenda::new(&programs, &cases, earlier, settings.fail_fast)?;
-        announce(&agenda, settings, &path, &header, observer)?;
-        file.amend_header()?;
-        // The run file may be all that can be written in its folder.
-        if let Err(error) = copies.make() {
-            note(format!("The sources are not kept: {error:#}"));
+        let (mut jobs, _hiding) = start_jobs(settings, &cases, programs.len(), &note)?;
+        let cases = prepare(mem::take(&mut cases.chosen), &plan, jobs[0].warden.folder())?;
+        let agenda = Agenda::new(programs, &cases, earlier, settings.fail_fast)?;
+        let (reused, total) = (agenda.done.len(), agenda.done.len() + agenda.pending.len());
+        if reused > 0 {
+            note(format!("Resuming {}: {reused} of {total} results are there.", path.display()));
         }
-        let judge = |job: &mut Job, program: &Program, case: &Case| {
-            let result = grader.judge(job, program, case)?;
-            if let Some(folder) = &settings.keep {
-                keep::save(folder, program, &case.name, job)?;
-            }
-            Ok(result)
-        };
-        let store = |result: &Result<Judged, Unjudged>| match result {
-            Ok(result) => file.append(result).map(|()| observer.advance(result)),
-            Err(case) => {
-                observer.pass_over(case);
-                Ok(())
-            }
-        };
-        let (results, unjudged) = agenda.work_through(&mut jobs, judge, store)?;
+        let kept = settings.keep.as_ref().map(|_| &keeper);
+        kept.map(|keeper| make_way(keeper, &agenda, &note)).transpose()?;
+        observer.begin(&path, &header, &agenda.done, total)?;
+        file.amend()?;
+        // The run file may be all that can be written in its folder.
+        if let Err(error) = copies.make(&mut guard) {
+            note(format!("Some sources are not kept: {error:#}"));
+        }
+        let clerk = Clerk { grader: &grader, keeper: kept, observer };
+        let results = agenda.work_through(&mut jobs, &clerk, |result| file.append(result))?;
         // A solver may have changed a case that was done already.
         cases.iter().try_for_each(Case::ensure_unchanged)?;
+        file.conclude(&results)?;
         let mut shrunk = Vec::new();
         for program in programs.iter().filter(|_| settings.shrink) {
             if let Some(case) = smallest_to_shrink(program, &cases, &results) {
                 note(format!("Shrinking file {}.", case.name));
-                let folder = settings.keep_folder();
-                shrunk.extend(shrink::shrink(&grader, &mut jobs[0], program, case, folder)?);
+                shrunk.extend(shrink::shrink(&grader, &mut jobs[0], program, case, &keeper)?);
             }
         }
-        Ok((results, unjudged, shrunk))
+        Ok((results, reused, shrunk))
     };
-    let (results, unjudged, shrunk) = match with_backstop(work) {
+    let (results, reused, shrunk) = match with_backstop(work) {
         Ok(done) => done,
         Err(error) => {
             file.abandon();
             return Err(error);
         }
     };
-    let is_discarded = !unjudged.is_empty() && file.abandon();
-    Ok(Finished { part: Part { header, results }, unjudged, path, is_discarded, previous, shrunk })
+    let is_discarded = !results.is_empty() && file.abandon();
+    Ok(Finished { part: Part { header, results }, reused, path, is_discarded, previous, shrunk })
 }
 
-impl Settings {
-    fn keep_folder(&self) -> &Path {
-        self.keep.as_deref().unwrap_or(Path::new(KEEP_FOLDER))
+/// Judges a case, keeps its files, and tells of it.
+struct Clerk<'a> {
+    grader: &'a Grader<'a>,
+    keeper: Option<&'a Keeper<'a>>,
+    observer: &'a dyn Observer,
+}
+
+impl Work for Clerk<'_> {
+    fn judge(&self, job: &mut Job, program: &Program, case: &Case) -> anyhow::Result<Judged> {
+        let result = self.grader.judge(job, program, case)?;
+        self.keeper.map(|keeper| keeper.save(program, &case.name, job)).transpose()?;
+        self.observer.advance(&result);
+        Ok(result)
     }
-}
 
-/// The programs that a settings names, and the setup that they make with the problem's tools.
-fn programs(
-    problem: Problem,
-    settings: &Settings,
-    rules: &Rules,
-    note: &dyn Fn(String),
-) -> anyhow::Result<(Vec<Program>, Setup)> {
-    let (mut command, each) = (settings.command.clone(), &settings.each);
-    let (scoring, launch) = (settings.scoring(), settings.launch()?);
-    let usual = problem.descriptor().limits(settings.cpu_time_limit.map(|it| it.0));
-    let limits = Limits {
-        seconds: settings.time_limit.map(|it| it.0).or(usual.seconds),
-        memory_mb: settings.memory_limit.map(|it| it.0).or(usual.memory_mb),
-        stack_mb: settings.stack_limit.map(|it| it.0).or(usual.stack_mb),
-        ..usual
-    };
-    let is_own = command.is_empty() && each.is_empty();
-    if is_own {
-        let own = problem.descriptor().own_command(&limits);
-        command = own.context("name a solver: -- COMMAND, or --each SOURCE...")?;
-    }
-    let named = Named { command: &command, each, is_own, launch: &launch };
-    let Roster { programs, files } = Roster::new(named, &rules.tools, note)?;
-    let each_is_value = each.iter().any(|name| !Path::new(name).exists());
-    let each = programs.iter().filter_map(|program| program.name.clone()).collect();
-    Ok((programs, Setup { problem, command, each, each_is_value, files, limits, scoring, launch }))
-}
-
-fn header(settings: &Settings, setup: Setup, cases: usize, sources: Vec<Source>) -> Header {
-    let (commit, dirty) = code::commit().unzip();
-    let (date, note) = (Some(Date(SystemTime::now())), settings.note.clone());
-    Header {
-        setup,
-        shard: settings.shard.unwrap_or(Shard::WHOLE),
-        cases,
-        bivalent: env!("CARGO_PKG_VERSION").to_owned(),
-        case_paths: settings.cases.iter().map(|path| path.display().to_string()).collect(),
-        fail_fast: settings.fail_fast,
-        tool_seconds: settings.tool_time_limit.map(|it| it.0),
-        provenance: Provenance { date, note, commit, dirty: dirty == Some(true), sources },
-    }
-}
-
-/// The cases that a settings names, of which nothing is read yet but the start.
-fn all_cases(
-    problem: Problem,
-    Settings { seeds, cases, command, .. }: &Settings,
-    inputs: &dyn Inputs,
-    note: &dyn Fn(String),
-) -> anyhow::Result<Vec<Case>> {
-    match &cases[..] {
-        [] if !problem.heeds("seeds") => Ok(inputs.suite()),
-        [_, ..] => find::find(cases, inputs, note),
-        [] => {
-            ensure!(
-                inputs.takes_seeds() || mentions(command, "{seed}"),
-                "name the cases: --cases PATH, --generator COMMAND, or {{seed}} in the solver's command"
-            );
-            let seeds = seeds.clone().map_or(Vec::from_iter(1..=100), |it| it.0);
-            Ok(seeds.into_iter().map(Case::of_seed).collect())
+    fn close(&self, case: &Case, programs: &[&Program]) -> anyhow::Result<()> {
+        match (locked(&case.made).take(), self.keeper) {
+            (Some(Made { answer: Some(Ok(answer)), .. }), Some(keeper)) => {
+                programs.iter().try_for_each(|it| keeper.save_answer(it, &case.name, &answer))
+            }
+            _ => Ok(()),
         }
     }
 }
 
-/// Those that `--only` and `--shard` leave.
-fn chosen_cases(mut cases: Vec<Case>, settings: &Settings) -> anyhow::Result<Vec<Case>> {
-    let Settings { only, shard, .. } = settings;
-    if !only.is_empty() {
-        let names = || cases.iter().map(|case| case.name.to_string());
-        let (known, wanted): (HashSet<_>, HashSet<_>) = (names().collect(), only.iter().collect());
-        for name in only {
-            ensure!(
-                known.contains(name),
-                "no case is called {name}: there are {}",
-                listed(names())
-            );
-        }
-        cases.retain(|case| wanted.contains(&case.name.to_string()));
+/// The jobs, and what hides the answers from their solvers for as long as it is kept.
+fn start_jobs(
+    settings: &Settings,
+    cases: &Cases,
+    programs: usize,
+    note: &dyn Fn(String),
+) -> anyhow::Result<(Vec<Job>, Option<Hiding>)> {
+    let (count, turns) = (settings.job_count(), cases.chosen.len() * programs);
+    if settings.jobs.and_then(|jobs| jobs.0).is_some_and(|asked| asked.min(turns) > count) {
+        note(format!("Running {count} at once, one a core: more would take each other's time."));
     }
-    Ok(shard.unwrap_or(Shard::WHOLE).take(cases).collect())
+    let mut jobs =
+        (0..count.min(turns).max(1)).map(|_| Job::start()).collect::<Result<Vec<_>, _>>()?;
+    let has_answers = !cases.answers.is_empty() || settings.reference.is_some();
+    if !has_answers || settings.isolate || settings.show_answers {
+        return Ok((jobs, None));
+    }
+    let hiding = Hiding::new(&cases.answers, &mut jobs[0].warden);
+    if let (Err(why), [_, ..]) = (&hiding, &cases.answers[..]) {
+        note(format!("The answer files are not hidden from the solver: {why:#}."));
+    }
+    jobs.iter_mut().for_each(|job| job.namespaces = hiding.as_ref().ok().map(Hiding::namespaces));
+    Ok((jobs, hiding.ok()))
 }
 
-fn prepare(
-    mut cases: Vec<Case>,
-    problem: Problem,
-    settings: &Settings,
-    inputs: &dyn Inputs,
-    scratch: &Path,
-) -> anyhow::Result<Vec<Case>> {
+fn prepare(mut cases: Vec<Case>, plan: &Plan, scratch: &Path) -> anyhow::Result<Vec<Case>> {
     for case in &mut cases {
-        case.answer = inputs.answer(case)?;
-        inputs.prepare(case, scratch)?;
+        plan.rules.inputs.prepare(case, scratch)?;
         case.watch()?;
     }
     // A small failure is the quickest to find and the easiest to study.
-    if !settings.each.is_empty() || problem.descriptor().runs_smallest_first {
+    if !plan.setup.each.is_empty() || plan.setup.problem.descriptor().runs_smallest_first {
         cases.sort_by_key(|case| case.shape.size);
     }
     Ok(cases)
 }
 
-fn start_jobs(count: usize, observer: &dyn Observer) -> anyhow::Result<Vec<Job>> {
-    if thread::available_parallelism().is_ok_and(|cores| count > cores.get()) {
-        observer.note("There are more jobs than cores, so solvers may run out of time.".into());
+fn make_way(keeper: &Keeper, agenda: &Agenda, note: &dyn Fn(String)) -> anyhow::Result<()> {
+    let mut count = 0;
+    for (program, case) in &agenda.pending {
+        count += usize::from(keeper.make_way(program, &case.name)?);
     }
-    (0..count.max(1)).map(|_| Job::start()).collect()
-}
-
-/// Says what is about to be done, or refuses to overwrite the user's files.
-fn announce(
-    agenda: &Agenda,
-    settings: &Settings,
-    path: &Path,
-    header: &Header,
-    observer: &dyn Observer,
-) -> anyhow::Result<()> {
-    let (done, total) = (agenda.done.len(), agenda.done.len() + agenda.pending().len());
-    if done > 0 {
-        observer.note(format!("Resuming {}: {done} of {total} results are there.", path.display()));
+    // In our own folder, that is what every run does.
+    if count > 0 && !keeper.folder.starts_with(RUNS_FOLDER) {
+        let folder = keeper.folder.display();
+        note(format!("Replacing an earlier run's files in {folder}, for {count} of the cases."));
     }
-    if let Some(folder) = &settings.keep {
-        let mut count = 0;
-        for (program, case) in agenda.pending() {
-            count += usize::from(keep::would_replace(folder, program, case)?);
-        }
-        // In our own folder, that is what every run does.
-        if count > 0 && !folder.starts_with(RUNS_FOLDER) {
-            let folder = folder.display();
-            observer.note(format!(
-                "Replacing an earlier run's files in {folder}, for {count} of the cases."
-            ));
-        }
-    }
-    observer.begin(path, header, &agenda.done, total)
+    Ok(())
 }
 
 fn smallest_to_shrink<'a>(

@@ -1,6 +1,7 @@
 //! What there is to know of a problem.
 
-use crate::run::{Limits, OWN_NAME, STACK_MB, Scoring};
+use crate::run::{Limits, OWN_NAME, STACK_MB, Way};
+use crate::settings::Settings;
 use crate::steps::check::Check;
 use crate::steps::execute::Protocol;
 use crate::steps::find::{Inputs, Tool};
@@ -16,18 +17,16 @@ type OwnSolver = fn(Option<f64>) -> Vec<String>;
 /// A problem, as the judge sees it.
 pub struct Descriptor {
     /// The keys of the settings that it heeds, and some other problem does not.
-    pub(super) own_keys: &'static [&'static str],
+    pub(super) own_keys: &'static str,
     pub(super) seconds: f64,
     pub(super) memory_mb: Option<u64>,
     pub(super) own_solver: Option<OwnSolver>,
-    /// Its choice for each step, given the user's settings and the time for each tool.
-    pub(crate) rules: fn(&Scoring, f64) -> anyhow::Result<Rules>,
+    /// Its choice for each step, given the user's settings.
+    pub(crate) rules: fn(&Settings) -> anyhow::Result<Rules>,
     /// The score of a case that is not accepted.
     pub(crate) failed_score: f64,
     /// Its cases differ so much in size that even a single solver gets the smallest first.
     pub(crate) runs_smallest_first: bool,
-    /// A remark means that an accepted answer may be wrong.
-    pub remarks_are_doubts: bool,
 }
 
 /// A problem's part in a case's way. Building and storing are the same for all.
@@ -37,13 +36,15 @@ pub(crate) struct Rules {
     pub check: Box<dyn Check>,
     /// The user's programs that those run.
     pub tools: Vec<Tool>,
+    /// Which way `check` is, where the user has a choice.
+    pub way: Option<Way>,
 }
 
 impl Rules {
     /// Those of a problem that does every step by itself.
     pub(super) fn built_in(problem: impl Inputs + Protocol + Check + Copy + 'static) -> Self {
         let own = || Box::new(problem);
-        Self { inputs: own(), protocol: own(), check: own(), tools: Vec::new() }
+        Self { inputs: own(), protocol: own(), check: own(), tools: Vec::new(), way: None }
     }
 }
 

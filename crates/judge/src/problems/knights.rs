@@ -14,18 +14,17 @@ use crate::process::{MEGABYTE, Task, Whole};
 use crate::run::{Shape, Verdict};
 use crate::steps::check::{Check, Grade};
 use crate::steps::execute::{Attempt, Protocol, on_input};
-use crate::steps::find::{Case, Inputs, Job, Origin};
+use crate::steps::find::{Case, Inputs, Job, Origin, malformed};
 use crate::support::quoted;
 
 pub static DESCRIPTOR: Descriptor = Descriptor {
-    own_keys: &["seeds"],
+    own_keys: "seeds",
     seconds: 10.0,
     memory_mb: Some(1024),
     own_solver: Some(own_solver),
-    rules: |_, _| Ok(Rules::built_in(Knights)),
+    rules: |_| Ok(Rules::built_in(Knights)),
     failed_score: -1.0,
     runs_smallest_first: false,
-    remarks_are_doubts: false,
 };
 
 fn own_solver(seconds: Option<f64>) -> Vec<String> {
@@ -42,10 +41,6 @@ fn own_solver(seconds: Option<f64>) -> Vec<String> {
 struct Knights;
 
 impl Inputs for Knights {
-    fn recognize(&self, path: &Path) -> anyhow::Result<()> {
-        read(path).map(drop)
-    }
-
     fn prepare(&self, case: &mut Case, _scratch: &Path) -> anyhow::Result<()> {
         let (board, density) = board_and_density(&case.origin)?;
         let (height, width) = (board.height(), board.width());
@@ -59,7 +54,7 @@ impl Inputs for Knights {
 }
 
 impl Protocol for Knights {
-    fn task(&self, command: &[OsString], _: &Case, job: &Job) -> anyhow::Result<Task> {
+    fn task(&self, command: &[OsString], _: &Case, job: &mut Job) -> anyhow::Result<Task> {
         // An answer is as long as its board, even where CRLF doubles a single column.
         let max_bytes = MEGABYTE.max(2 * job.input().metadata()?.len());
         Ok(Task { whole: Whole::AfterRows, ..on_input(command, job, max_bytes) })
@@ -85,11 +80,11 @@ fn board_and_density(origin: &Origin) -> anyhow::Result<(Board, f64)> {
     match origin {
         Origin::Seed(seed) => Ok(generate(*seed).map(|made| (made.board, made.density))?),
         Origin::File(path) => {
-            let board = read(path).with_context(|| path.display().to_string())?;
+            let board = read(path).with_context(|| malformed(path))?;
             let density = board.pawn_count() as f64 / (board.height() * board.width()) as f64;
             Ok((board, density))
         }
-        Origin::Suite(_) => bail!("knights has no suite"),
+        _ => bail!("a board comes from a seed or a file"),
     }
 }
 

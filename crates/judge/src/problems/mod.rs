@@ -14,7 +14,7 @@ use crate::run::Problem;
 impl Problem {
     /// Whether the setting with this key applies to it.
     pub fn heeds(self, key: &str) -> bool {
-        let owns = |problem: Self| problem.descriptor().own_keys.contains(&key);
+        let owns = |problem: Self| problem.descriptor().own_keys.split(' ').any(|it| it == key);
         owns(self) || ![Self::Knights, Self::Trees, Self::Custom].into_iter().any(owns)
     }
 

@@ -14,17 +14,16 @@ use crate::process::{MEGABYTE, Task};
 use crate::run::{CaseName, Shape, Verdict};
 use crate::steps::check::{Check, Grade};
 use crate::steps::execute::{Attempt, Protocol, on_input};
-use crate::steps::find::{Case, Inputs, Job, Origin};
+use crate::steps::find::{Case, Inputs, Job, Origin, malformed};
 
 pub static DESCRIPTOR: Descriptor = Descriptor {
-    own_keys: &["b1", "shrink"],
+    own_keys: "b1 shrink show-answers",
     seconds: 360.0,
     memory_mb: None,
     own_solver: Some(|_| vec!["trees".to_owned(), "solve".to_owned()]),
-    rules: |scoring, _| Ok(Rules::built_in(Trees { is_b1: scoring.b1 })),
+    rules: |settings| Ok(Rules::built_in(Trees { is_b1: settings.b1 })),
     failed_score: 0.0,
     runs_smallest_first: true,
-    remarks_are_doubts: false,
 };
 
 const SUITE_SEED: u64 = 1;
@@ -74,8 +73,9 @@ impl Inputs for Trees {
             .collect()
     }
 
-    fn recognize(&self, path: &Path) -> anyhow::Result<()> {
-        grids(path)?.1.next().map_or(Ok(()), |first| self.admit(&first?))
+    /// No answer file is read, but it would be accepted.
+    fn hides(&self, _input: Option<&Path>, _answer: &Path) -> bool {
+        true
     }
 
     fn prepare(&self, case: &mut Case, scratch: &Path) -> anyhow::Result<()> {
@@ -88,7 +88,7 @@ impl Inputs for Trees {
             case.origin = Origin::File(path);
         }
         let path = case.path().context("tree friends has no seeds")?;
-        case.shape = self.measure(path).with_context(|| path.display().to_string())?;
+        case.shape = self.measure(path).with_context(|| malformed(path))?;
         Ok(())
     }
 
@@ -103,7 +103,7 @@ impl Inputs for Trees {
 }
 
 impl Protocol for Trees {
-    fn task(&self, command: &[OsString], _: &Case, job: &Job) -> anyhow::Result<Task> {
+    fn task(&self, command: &[OsString], _: &Case, job: &mut Job) -> anyhow::Result<Task> {
         // An answer is as long as its input, even where CRLF doubles a single column.
         let (bytes, count) = (job.input().metadata()?.len(), grids(&job.input())?.0);
         Ok(on_input(command, job, 2 * bytes + HEADING_BYTES * count + MEGABYTE))

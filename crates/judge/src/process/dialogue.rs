@@ -14,10 +14,9 @@ use anyhow::Context;
 
 use super::signs::{Sign, Signs};
 use super::start;
-use super::stderr::Messages;
 use super::streams::{self, DRAIN_TIME};
 use super::system::ProcessTree;
-use super::task::{Ending, Outcome, Partner, PartnerOutcome, Role, Usage};
+use super::task::{Ending, Outcome, Partner, PartnerOutcome, Role};
 use super::watch::{GRACE_TIME, Watch, duration};
 
 pub(super) struct Dialogue<'a> {
@@ -25,7 +24,7 @@ pub(super) struct Dialogue<'a> {
     pub tree: ProcessTree,
     to_solver: Pipe,
     to_partner: Pipe,
-    scanner: JoinHandle<io::Result<(String, Messages)>>,
+    error_copier: JoinHandle<io::Result<bool>>,
     /// The partner's verdict made the solver's end needless.
     pub is_cut_short: bool,
 }
@@ -49,6 +48,13 @@ impl Pipe {
         self.writer = None;
     }
 
+    fn unread_bytes(&self) -> Option<u64> {
+        #[cfg(unix)]
+        return rustix::io::ioctl_fionread(self.reader.as_ref()?).ok();
+        #[cfg(not(unix))]
+        None
+    }
+
     /// Keeps the writer from blocking, once the reader is gone.
     fn drain(&mut self) {
         if let Some(mut reader) = self.reader.take() {
@@ -63,7 +69,6 @@ impl<'a> Dialogue<'a> {
         partner: &'a Partner,
         solver: &mut Command,
         folder: &Path,
-        kept_bytes: u64,
         signs: &Signs,
     ) -> anyhow::Result<Self> {
         let errors = streams::fresh_file(&Role::Checker.errors(folder))?;
@@ -78,12 +83,12 @@ impl<'a> Dialogue<'a> {
             tell_exit(Sign::PartnerExited(status))
         })
         .with_context(|| format!("cannot start {}", partner.command[0].display()))?;
-        let scanner = thread::spawn(move || {
-            let scanned = streams::copy_errors(stderr, errors, kept_bytes, false);
+        let error_copier = thread::spawn(move || {
+            let copied = streams::copy_errors(stderr, errors, false);
             tell_end(Sign::PartnerErrorsClosed);
-            scanned
+            copied
         });
-        Ok(Self { partner, tree, to_solver, to_partner, scanner, is_cut_short: false })
+        Ok(Self { partner, tree, to_solver, to_partner, error_copier, is_cut_short: false })
     }
 
     /// Waits until the solver is gone, has passed a limit, or has been rejected.
@@ -107,6 +112,7 @@ impl<'a> Dialogue<'a> {
         credit: Duration,
         signs: &mut Signs,
     ) -> io::Result<PartnerOutcome> {
+        let unread_bytes = self.to_solver.unread_bytes().unwrap_or(0);
         self.to_solver.drain();
         // What it rejects without having seen the solver's end was said before that end.
         let has_failed = matches!(solver.ending, Ending::Crashed(_) | Ending::MemoryLimit);
@@ -121,20 +127,11 @@ impl<'a> Dialogue<'a> {
             is_first |= !signs.wait(Signs::has_partner_exited, left);
         }
         let (has_exited, time) = (signs.has_partner_exited(), signs.began.elapsed());
-        let Usage { status, cpu_time, peak_bytes } = self.tree.end()?;
+        let usage = self.tree.end()?;
         let is_read = signs.wait(|signs| signs.saw(Sign::PartnerErrorsClosed), DRAIN_TIME);
-        let scanned = if is_read { self.scanner.join().ok() } else { None };
-        let (last_words, messages) = scanned.transpose()?.unwrap_or_default();
-        let outcome = Outcome {
-            ending: if has_exited { Ending::of(status) } else { Ending::TimeLimit },
-            status: status.code(),
-            time,
-            cpu_time,
-            peak_bytes,
-            last_words,
-            messages,
-            partner: None,
-        };
-        Ok(PartnerOutcome { outcome, is_first })
+        let copied = if is_read { self.error_copier.join().ok() } else { None };
+        let ending = if has_exited { Ending::of(usage.status) } else { Ending::TimeLimit };
+        let outcome = Outcome::new(ending, usage, time, copied.transpose()? == Some(true));
+        Ok(PartnerOutcome { outcome, is_first, unread_bytes })
     }
 }

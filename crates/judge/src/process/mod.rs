@@ -10,13 +10,14 @@ mod dialogue;
 #[cfg(windows)]
 mod job_object;
 #[cfg(target_os = "linux")]
+mod namespace;
+#[cfg(target_os = "linux")]
 mod procfs;
 #[cfg(unix)]
 mod reap;
 mod serve;
 mod signs;
 pub(crate) mod start;
-mod stderr;
 mod streams;
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
 #[cfg_attr(all(unix, not(target_os = "linux")), path = "posix.rs")]
@@ -27,8 +28,9 @@ mod warden;
 mod watch;
 
 pub use serve::serve;
-pub use stderr::Messages;
 pub(crate) use system::granted_stack_mb;
 pub use system::unenforced;
-pub use task::{Ending, Input, MEGABYTE, Outcome, Partner, PartnerOutcome, Role, Task, Whole};
+pub use task::{
+    Ending, Input, MAX_BYTES, MEGABYTE, Outcome, Partner, PartnerOutcome, Role, Task, Whole,
+};
 pub use warden::{WARDEN_SUBCOMMAND, Warden, WardenLost, sparing_hangup, with_backstop};

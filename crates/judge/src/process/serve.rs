@@ -14,9 +14,9 @@ use serde::Serialize;
 use super::dialogue::Dialogue;
 use super::signs::{Event, Sign, Signs};
 use super::start;
-use super::streams::{self, Copied, DRAIN_TIME, KEPT_ERROR_BYTES, fresh_file};
+use super::streams::{self, Copied, DRAIN_TIME, fresh_file};
 use super::system::{self, ProcessTree};
-use super::task::{Ending, Input, Outcome, Role, Task, Usage, Whole};
+use super::task::{Ending, Input, Outcome, Role, Task, Whole};
 use super::watch::{Observed, Watch, answer_file};
 
 /// Serves as a warden until standard input ends.
@@ -54,10 +54,13 @@ pub fn serve() -> anyhow::Result<()> {
     }
 }
 
-/// Its path has no link in it, so that it is the same inside a sandbox.
+/// It is for its owner alone. Its path has no link in it, so that it is the same inside a sandbox.
 fn scratch_folder() -> io::Result<tempfile::TempDir> {
     let folder = std::env::temp_dir();
-    tempfile::tempdir_in(if cfg!(unix) { folder.canonicalize()? } else { folder })
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    builder.tempdir_in(if cfg!(unix) { folder.canonicalize()? } else { folder })
 }
 
 fn reply(result: Result<impl Serialize, &anyhow::Error>) -> anyhow::Result<()> {
@@ -74,6 +77,8 @@ fn command_of(task: &Task) -> anyhow::Result<Command> {
     if let Some(folder) = &task.folder {
         command.current_dir(folder);
     }
+    #[cfg(target_os = "linux")]
+    super::namespace::enter(&mut command, task).context("cannot hide the answers")?;
     Ok(command)
 }
 
@@ -89,7 +94,7 @@ fn run(task: &Task, folder: &Path, signs: &mut Signs) -> anyhow::Result<Outcome>
     command.stderr(to_stderr);
     signs.began = Instant::now();
     let (mut _open_input, mut dialogue) = (None, None);
-    let &Task { whole, max_output_bytes, keeps_errors, shows_errors, .. } = task;
+    let &Task { whole, max_output_bytes, shows_errors, .. } = task;
     match &task.input {
         Input::Nothing => _ = command.stdin(Stdio::null()),
         Input::File(path) => _ = command.stdin(File::open(path).context("cannot open the input")?),
@@ -99,8 +104,7 @@ fn run(task: &Task, folder: &Path, signs: &mut Signs) -> anyhow::Result<Outcome>
             _open_input = Some(to);
         }
         Input::Partner(partner) => {
-            dialogue =
-                Some(Dialogue::start(partner, &mut command, folder, max_output_bytes, signs)?)
+            dialogue = Some(Dialogue::start(partner, &mut command, folder, signs)?)
         }
     }
 
@@ -119,12 +123,11 @@ fn run(task: &Task, folder: &Path, signs: &mut Signs) -> anyhow::Result<Outcome>
         let _ = io::copy(&mut stdout, &mut io::sink());
         answer
     });
-    let scanner = thread::spawn(move || {
+    let error_copier = thread::spawn(move || {
         let _draining = draining;
-        let kept_bytes = if keeps_errors { max_output_bytes } else { KEPT_ERROR_BYTES };
-        let scanned = streams::copy_errors(stderr, errors, kept_bytes, shows_errors);
+        let copied = streams::copy_errors(stderr, errors, shows_errors);
         tell_end(Sign::ErrorsClosed);
-        scanned
+        copied
     });
 
     let mut watch = Watch::new(task, tree, signs);
@@ -133,7 +136,6 @@ fn run(task: &Task, folder: &Path, signs: &mut Signs) -> anyhow::Result<Outcome>
         None => watch.until_over(),
     }
     let Observed { usage, time, credit, passed_limit } = watch.end()?;
-    let Usage { status, cpu_time, peak_bytes } = usage;
     let drained = drained.recv_timeout(DRAIN_TIME) == Err(mpsc::RecvTimeoutError::Disconnected);
     let printed =
         joined(copier, drained).transpose().context("cannot store the solver's output")?;
@@ -144,15 +146,11 @@ fn run(task: &Task, folder: &Path, signs: &mut Signs) -> anyhow::Result<Outcome>
         (_, Some(Copied::TooLong)) => Ending::OutputLimit,
         (_, Some(Copied::Whole)) => Ending::Answered,
         _ if is_cut_short => Ending::Answered,
-        _ => Ending::of(status),
+        _ => Ending::of(usage.status),
     };
-    let (last_words, messages) = joined(scanner, drained)
-        .transpose()
-        .context("cannot store a program's messages")?
-        .unwrap_or_default();
-    let status = status.code();
-    let outcome =
-        Outcome { ending, status, time, cpu_time, peak_bytes, last_words, messages, partner: None };
+    let has_lost_errors =
+        joined(error_copier, drained).transpose().context("cannot store a program's messages")?;
+    let outcome = Outcome::new(ending, usage, time, has_lost_errors == Some(true));
     let partner = dialogue.map(|dialogue| dialogue.end(&outcome, credit, signs)).transpose()?;
     Ok(Outcome { partner: partner.map(Box::new), ..outcome })
 }

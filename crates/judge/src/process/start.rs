@@ -8,9 +8,6 @@ use std::process::Command;
 
 use anyhow::{Context, anyhow};
 
-use super::task::{Outcome, Task};
-use super::warden::{Warden, WardenLost};
-
 /// As much of a `#!` line as Linux reads.
 const SHEBANG_BYTES: u64 = 256;
 
@@ -60,21 +57,6 @@ fn cannot_start(executable: &str) -> anyhow::Error {
         format!("it is not on the PATH; write ./{executable}")
     };
     anyhow!("cannot start {executable}: {cause}")
-}
-
-/// Runs a task. Where a script's first line keeps it from starting, that is given as the cause.
-pub fn run(warden: &mut Warden, task: &Task) -> anyhow::Result<Outcome> {
-    /// The status of `#!/usr/bin/env python3` when there is no `python3\r`.
-    const NOT_FOUND: i32 = 127;
-    let flaw = || shebang_flaw(&task.command[0]);
-    match warden.run(task) {
-        Ok(outcome) if outcome.status == Some(NOT_FOUND) => {
-            Ok(Outcome { last_words: flaw().unwrap_or(outcome.last_words), ..outcome })
-        }
-        Err(error) if !error.is::<WardenLost>() => Err(flaw()
-            .map_or(error, |flaw| anyhow!("cannot start {}: {flaw}", task.command[0].display()))),
-        result => result,
-    }
 }
 
 /// As much of a file's first line as the system looks at.

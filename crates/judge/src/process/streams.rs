@@ -1,7 +1,7 @@
 //! A solver's three streams. Each has a thread of its own, so none can block another.
 
 use std::fs::{self, File};
-use std::io::{self, BufReader, PipeReader, PipeWriter, Read, Write};
+use std::io::{self, BufReader, PipeReader, PipeWriter, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::sync::Arc;
 use std::thread;
@@ -10,11 +10,9 @@ use std::time::Duration;
 use anyhow::Context;
 use bivalent_rules::knights::protocol::{Arrival, take_answer};
 
-use super::stderr::{Messages, Scanner};
-use super::task::{MEGABYTE, Whole};
+use super::task::{MAX_BYTES, MEGABYTE, Whole};
 
 const CHUNK_BYTES: usize = 1 << 16;
-pub(super) const KEPT_ERROR_BYTES: u64 = MEGABYTE;
 
 /// How long a pipe may stay open once its writer is dead: a process outside the job may hold it.
 pub(super) const DRAIN_TIME: Duration = Duration::from_secs(2);
@@ -65,30 +63,24 @@ pub(super) fn copy_answer(
     Ok(if pipe.get_ref().limit() == 0 { Copied::TooLong } else { Copied::Closed })
 }
 
-/// Reads standard error to its end, keeps the start of it, and returns its last words and messages.
-pub(super) fn copy_errors(
-    mut pipe: impl Read,
-    mut file: impl Write,
-    kept_bytes: u64,
-    is_shown: bool,
-) -> io::Result<(String, Messages)> {
+/// Stores standard error. Each time that it grows too long, all but its start makes way for what
+/// follows. Returns whether that happened.
+pub(super) fn copy_errors(mut pipe: impl Read, mut file: File, is_shown: bool) -> io::Result<bool> {
     let mut chunk = vec![0; CHUNK_BYTES];
-    let mut scanner = Scanner::default();
-    let (mut total, mut stored) = (0, Ok(()));
+    let (mut size, mut has_lost, mut stored) = (0, false, Ok(()));
+    // Reading goes on after a failure, so that the program does not block.
     while let Ok(length @ 1..) = pipe.read(&mut chunk) {
-        let room = kept_bytes.saturating_sub(total) as usize;
-        // Reading goes on, so that the program does not block.
-        stored = stored.and_then(|()| file.write_all(&chunk[..length.min(room)]));
+        if size > MAX_BYTES {
+            (size, has_lost) = (MEGABYTE, true);
+            stored = stored.and(file.set_len(size)).and(file.seek(SeekFrom::End(0)).map(drop));
+        }
+        stored = stored.and_then(|()| file.write_all(&chunk[..length]));
+        size += length as u64;
         if is_shown {
             let _ = io::stderr().write_all(&chunk[..length]);
         }
-        total += length as u64;
-        scanner.scan(&chunk[..length]);
     }
-    if total > kept_bytes {
-        let _ = writeln!(file, "\n[truncated: {} bytes more]", total - kept_bytes);
-    }
-    stored.map(|()| scanner.finish())
+    stored.map(|()| has_lost)
 }
 
 #[cfg(test)]

@@ -7,11 +7,12 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::stderr::Messages;
 use crate::run::Limits;
 
 /// Bytes in the megabyte of every limit and measurement.
 pub const MEGABYTE: u64 = 1 << 20;
+/// The most that is stored of a program's standard error, and of a tool's or a custom answer.
+pub const MAX_BYTES: u64 = 256 * MEGABYTE;
 
 /// A program's standard input.
 #[derive(Default, Serialize, Deserialize)]
@@ -69,7 +70,7 @@ impl Role {
         folder.join(if self == Self::Solver { "output" } else { "tool-output" })
     }
 
-    /// The file that holds the start of its standard error.
+    /// The file that holds its standard error.
     pub(super) fn errors(self, folder: &Path) -> PathBuf {
         folder.join(if self == Self::Solver { "errors" } else { "tool-errors" })
     }
@@ -87,8 +88,6 @@ pub struct Task {
     pub max_output_bytes: u64,
     /// Over all its processes.
     pub max_threads: Option<usize>,
-    /// Keeps as much of standard error as of an output, and not just its start.
-    pub keeps_errors: bool,
     /// Passes standard error on to ours.
     pub shows_errors: bool,
     /// The working directory, if it is not ours.
@@ -99,6 +98,10 @@ pub struct Task {
     pub clears_environment: bool,
     /// The first of these files that the program writes in is its answer, in place of its output.
     pub answer_files: Vec<OsString>,
+    /// On Linux, the files of the user namespace and the mount namespace to start it in.
+    pub namespaces: Option<[OsString; 2]>,
+    /// Files that no task there can open from now on.
+    pub files_to_hide: Vec<OsString>,
 }
 
 /// Why a task ended.
@@ -126,9 +129,10 @@ pub struct Outcome {
     pub time: Duration,
     pub cpu_time: Option<Duration>,
     pub peak_bytes: Option<u64>,
-    /// The line of standard error that most likely says why it crashed.
-    pub last_words: String,
-    pub messages: Messages,
+    /// A signal that asks or forces a process to end has ended it, or the child of its shell.
+    pub was_killed: bool,
+    /// Its standard error was too long, and the middle of it is not stored.
+    pub has_lost_errors: bool,
     pub partner: Option<Box<PartnerOutcome>>,
 }
 
@@ -139,6 +143,8 @@ pub struct PartnerOutcome {
     pub outcome: Outcome,
     /// It ended, or hung, before it could learn that the solver had ended.
     pub is_first: bool,
+    /// How much of what it printed was still unread when the solver ended, if the system tells.
+    pub unread_bytes: u64,
 }
 
 impl Ending {
@@ -152,12 +158,26 @@ impl Ending {
 }
 
 impl Outcome {
-    /// The exit status and the last words of a program that crashed.
-    pub fn crash(&self) -> Option<String> {
-        match (&self.ending, &*self.last_words) {
-            (Ending::Crashed(status), "") => Some(status.clone()),
-            (Ending::Crashed(status), words) => Some(format!("{status}: {words}")),
-            _ => None,
+    pub(super) fn new(ending: Ending, usage: Usage, time: Duration, has_lost_errors: bool) -> Self {
+        let Usage { status, cpu_time, peak_bytes } = usage;
+        #[cfg(unix)]
+        let is_kill = std::os::unix::process::ExitStatusExt::signal(&status)
+            .or(status.code().map(|code| code - 128))
+            .is_some_and(|it| {
+                [libc::SIGHUP, libc::SIGINT, libc::SIGKILL, libc::SIGTERM].contains(&it)
+            });
+        #[cfg(not(unix))]
+        let is_kill = false;
+        let (was_killed, status) = (is_kill && matches!(ending, Ending::Crashed(_)), status.code());
+        Self {
+            ending,
+            status,
+            time,
+            cpu_time,
+            peak_bytes,
+            was_killed,
+            has_lost_errors,
+            partner: None,
         }
     }
 }

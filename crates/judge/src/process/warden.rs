@@ -63,7 +63,8 @@ impl Warden {
         role.output(&self.folder)
     }
 
-    pub(crate) fn errors_of(&self, role: Role) -> PathBuf {
+    /// The file that holds the standard error of the last program in this role.
+    pub fn errors_of(&self, role: Role) -> PathBuf {
         role.errors(&self.folder)
     }
 }

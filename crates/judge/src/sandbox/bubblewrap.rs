@@ -11,6 +11,7 @@ use anyhow::{Context, ensure};
 
 use super::toolchain::{Toolchains, question};
 use super::view::{Mount, View};
+use crate::messages::Messages;
 use crate::process::{Ending, MEGABYTE, Outcome, Task, Warden, start};
 use crate::support::command::CLASS_PATH_FLAGS;
 
@@ -33,6 +34,11 @@ const DEVICES: &str = "--dev-bind /dev/null /dev/null --dev-bind /dev/zero /dev/
                        --symlink /proc/self/fd /dev/fd --symlink fd/0 /dev/stdin \
                        --symlink fd/1 /dev/stdout --symlink fd/2 /dev/stderr";
 
+pub(super) fn executable() -> anyhow::Result<PathBuf> {
+    ensure!(cfg!(target_os = "linux"), "it needs Linux");
+    which::which("bwrap").ok().context("it needs bubblewrap 0.8 or later")
+}
+
 /// A way to isolate programs, which has been seen to work.
 pub struct Sandbox {
     bwrap: PathBuf,
@@ -50,8 +56,7 @@ impl Sandbox {
     }
 
     fn try_out<'a>(secrets: impl Iterator<Item = &'a Path>) -> anyhow::Result<Self> {
-        ensure!(cfg!(target_os = "linux"), "it needs Linux");
-        let bwrap = which::which("bwrap").ok().context("it needs bubblewrap 0.8 or later")?;
+        let bwrap = executable()?;
         let prlimit =
             SYSTEM_PATH.iter().map(|it| Path::new(it).join("prlimit")).find(|it| it.exists());
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
@@ -127,9 +132,9 @@ impl Sandbox {
     }
 
     /// Why the program never started, if it did not.
-    pub fn fault(outcome: &Outcome) -> Option<&str> {
-        let is_ours = ["bwrap: ", "prlimit: "].iter().any(|it| outcome.last_words.starts_with(it));
-        (is_ours && matches!(outcome.ending, Ending::Crashed(_))).then_some(&outcome.last_words)
+    pub fn fault<'a>(outcome: &Outcome, said: &'a Messages) -> Option<&'a str> {
+        let is_ours = ["bwrap: ", "prlimit: "].iter().any(|it| said.last_words.starts_with(it));
+        (is_ours && matches!(outcome.ending, Ending::Crashed(_))).then_some(&said.last_words)
     }
 
     fn wrap(&self, mut task: Task, view: &View) -> anyhow::Result<Task> {

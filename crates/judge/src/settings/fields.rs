@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::ensure;
 
 use super::values::{InnerName, Jobs, Megabytes, Seconds, SeedList, SuffixCommand, Tolerance};
-use crate::run::{Direction, Launch, Scoring, Shard};
+use crate::run::{Dialect, Direction, Entry, Launch, Scoring, Shard};
+use crate::secrets::Secrets;
 
 /// What to judge, and how. A problem's descriptor says which of these apply to it.
 #[derive(Clone, Default, clap::Args, serde::Deserialize)]
@@ -34,6 +35,9 @@ pub struct Settings {
     /// A command that prints the input for {seed}
     #[arg(long, value_name = "COMMAND", conflicts_with = "cases")]
     pub generator: Option<String>,
+    /// The path of each answer, such as 'expected/{name}.txt' or '{folder}/a{number}.txt'
+    #[arg(long, value_name = "TEMPLATE", conflicts_with_all = ["reference", "own_score"])]
+    pub answers: Option<String>,
     /// A command that reads an input, and prints its right answer
     #[arg(long, value_name = "COMMAND")]
     pub reference: Option<String>,
@@ -44,7 +48,13 @@ pub struct Settings {
     /// A command that reads {input} and talks to the solver. It exits as a checker does
     #[arg(long, value_name = "COMMAND", conflicts_with_all = ["input_file", "output_file"])]
     pub interactor: Option<String>,
-    /// The score is the first group of this pattern's last match. With no match, an answer is wrong
+    /// The dialect of the checker or the interactor
+    #[arg(long, value_name = "DIALECT", ignore_case = true)]
+    pub protocol: Option<Dialect>,
+    /// Check nothing, and take the solver's last line `Score = N` for its score
+    #[arg(long, conflicts_with_all = ["checker", "interactor", "reference", "tolerance", "protocol"])]
+    pub own_score: bool,
+    /// The score is the first group of this pattern's last match, in what the tool says or else the solver
     #[arg(long, value_name = "REGEX", allow_hyphen_values = true)]
     pub score_pattern: Option<String>,
     /// Without a checker, a number may differ from the answer's by this, absolutely or relatively
@@ -56,7 +66,7 @@ pub struct Settings {
     /// Higher scores are better [default]
     #[arg(long, conflicts_with = "minimize")]
     pub maximize: bool,
-    /// A score of 0 is a valid answer's
+    /// A score of 0 is a valid answer's, and no rejection
     #[arg(long)]
     pub allow_zero: bool,
     /// Time for each run of the generator, reference, interactor and checker [default: 30]
@@ -79,7 +89,10 @@ pub struct Settings {
     /// Build and run each solver in a sandbox, with no cases, answers or network. Needs bubblewrap
     #[arg(long)]
     pub isolate: bool,
-    /// Run this many cases at once, or one on `all` cores [default: 1]
+    /// Let solvers open the answer files, which are otherwise hidden from them
+    #[arg(long, conflicts_with = "isolate")]
+    pub show_answers: bool,
+    /// Run this many cases at once, up to one on `all` cores [default: 1]
     #[arg(long, short, value_name = "N")]
     pub jobs: Option<Jobs>,
     /// Start no more cases of a program that has failed one
@@ -109,6 +122,12 @@ pub struct Settings {
     /// Run sources with this suffix so, such as 'py=pypy3 {program}'
     #[arg(long, value_name = "SUFFIX=COMMAND", conflicts_with = "command")]
     pub run: Vec<SuffixCommand>,
+    /// Call a Python source's solve(input), or run it as a script [default: as a trial run shows]
+    #[arg(long, value_name = "ENTRY", ignore_case = true, conflicts_with = "command")]
+    pub entry: Option<Entry>,
+    /// Judge the solver's code as an earlier run kept it in this folder, if it has changed since
+    #[arg(long, value_name = "DIR")]
+    pub code: Option<PathBuf>,
     /// Run each case in a fresh folder that holds the input under this name; may be repeated
     #[arg(long, value_name = "NAME")]
     pub input_file: Vec<InnerName>,
@@ -132,6 +151,9 @@ impl Settings {
 
     pub(crate) fn scoring(&self) -> Scoring {
         Scoring {
+            check: None,
+            answers: self.answers.clone(),
+            protocol: self.protocol,
             generator: self.generator.clone(),
             checker: self.checker.clone(),
             interactor: self.interactor.clone(),
@@ -152,11 +174,24 @@ impl Settings {
             "--input-file and --output-file name the same file"
         );
         ensure!(
-            self.build.is_empty() && self.run.is_empty() || !self.each.is_empty(),
-            "--build and --run are for sources: name those with --each"
+            self.build.is_empty() && self.run.is_empty() && self.entry.is_none()
+                || !self.each.is_empty(),
+            "--build, --run and --entry are for sources: name those with --each"
         );
         let [build, run] =
             [&self.build, &self.run].map(|pairs| pairs.iter().map(|it| it.0.clone()).collect());
-        Ok(Launch { build, run, input_files, output_files, isolate: self.isolate })
+        let &Self { isolate, show_answers, entry, .. } = self;
+        Ok(Launch { build, run, input_files, output_files, isolate, show_answers, entry })
+    }
+
+    /// The values in its commands that must not be stored.
+    pub fn secrets(&self) -> Secrets {
+        Secrets::of(&self.command, &self.each, &self.scoring(), &self.launch().unwrap_or_default())
+    }
+
+    /// How many cases may run at once. More than one a core would take each other's time.
+    pub(crate) fn job_count(&self) -> usize {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        self.jobs.map_or(1, |jobs| jobs.0.unwrap_or(cores).min(cores))
     }
 }

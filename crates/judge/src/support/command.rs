@@ -6,24 +6,26 @@ use std::path::Path;
 
 pub const CLASS_PATH_FLAGS: [&str; 3] = ["-cp", "-classpath", "--class-path"];
 
-/// Files that an interpreter runs.
-const CODE_SUFFIXES: [&str; 14] = [
-    "py", "js", "mjs", "ts", "sh", "bash", "rb", "pl", "php", "lua", "java", "jar", "class", "dll",
-];
+/// Sources, headers, and files that an interpreter runs.
+const CODE_SUFFIXES: &str = "bash c C c++ cc cjs class cpp cs cxx dll go h hh hpp hs hxx jar java jl js \
+                             kt lua mjs php pl pm py py3 rb rs sh ts";
 const INTERPRETERS: [&str; 12] =
     ["sh", "bash", "dash", "zsh", "python", "pypy", "node", "ruby", "perl", "php", "lua", "java"];
 
 pub fn has_code_suffix(path: &Path) -> bool {
-    path.extension().is_some_and(|own| CODE_SUFFIXES.iter().any(|suffix| own == *suffix))
+    path.extension().is_some_and(|own| CODE_SUFFIXES.split(' ').any(|suffix| own == suffix))
+}
+
+pub fn is_interpreter(executable: &Path) -> bool {
+    let name = executable.file_stem().unwrap_or_default().to_string_lossy();
+    INTERPRETERS.contains(&name.trim_end_matches(char::is_numeric))
 }
 
 /// The file that a command such as `python3 check.py` has its interpreter run.
 pub fn script_of(words: &[String]) -> Option<&str> {
-    let name = Path::new(&words[0]).file_stem()?.to_str()?;
-    let is_interpreter = INTERPRETERS.contains(&name.trim_end_matches(char::is_numeric));
     let script = words[1..].iter().find(|word| !word.starts_with('-'))?;
     let is_plain = !script.contains([' ', '{', ':', ';']) && has_code_suffix(Path::new(script));
-    (is_interpreter && is_plain).then_some(script)
+    (is_interpreter(words[0].as_ref()) && is_plain).then_some(script)
 }
 
 /// Whether a word of a command is Java, or a script that starts it.
@@ -33,6 +35,15 @@ pub fn mentions_java(word: &OsStr) -> bool {
 
 fn is_java(word: &OsStr) -> bool {
     Path::new(word).file_stem().is_some_and(|name| name == "java")
+}
+
+/// Java's streams follow the locale unless they are told otherwise, by a name that has changed twice.
+pub fn in_utf_8(mut command: Vec<OsString>) -> Vec<OsString> {
+    if is_java(&command[0]) {
+        let names = ["file", "sun.stdout", "stdout", "stderr"];
+        command.splice(1..1, names.map(|name| format!("-D{name}.encoding=UTF-8").into()));
+    }
+    command
 }
 
 /// The same command for another working directory: the files that it names get their whole paths,

@@ -66,3 +66,7 @@ pub fn sha1_of(path: &Path) -> anyhow::Result<String> {
         .with_context(|| format!("cannot read {}", path.display()))?;
     Ok(format!("{:x}", hash.finalize()))
 }
+
+pub fn sha1_of_bytes(bytes: impl AsRef<[u8]>) -> String {
+    format!("{:x}", Sha1::digest(bytes))
+}

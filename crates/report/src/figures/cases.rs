@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::Report;
 use super::scorer::{key, raw};
 use crate::Run;
-use crate::stored::{Judged, repeat_command};
+use crate::stored::Judged;
 
 /// A result, with what only the report can say of it. There may be a million, so it owns nothing.
 pub struct CaseRow<'a> {
@@ -41,9 +41,9 @@ impl CaseRow<'_> {
         self.result.reason.as_deref().or(self.result.remark.as_deref())
     }
 
-    /// The shell command that repeats a failure.
-    pub fn repeat(&self) -> Option<String> {
-        (!self.result.is_accepted()).then(|| repeat_command(&self.run.header, self.result))
+    /// The shell command that repeats it.
+    pub fn repeat(&self) -> String {
+        self.run.repeat("bivalent", self.result)
     }
 }
 

@@ -10,13 +10,13 @@ mod statistics;
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use bivalent_files::listed;
 use serde::{Serialize, Serializer};
 
 use crate::join::{KeptSource, Run};
 use crate::stored::{
-    CaseName, Date, Direction, Judged, Problem, Record, Records, Verdict, whole_if_possible,
+    CaseName, Date, Direction, Goal, Judged, Problem, Record, Records, Verdict, whole_if_possible,
 };
 use scorer::Scorer;
 
@@ -130,12 +130,13 @@ pub struct Comparison<'a> {
 }
 
 impl<'a> Scorer<'a> {
-    fn tally(&self, results: impl Iterator<Item = &'a Judged>) -> Tally {
+    /// The `missing` cases, and those with no verdict, earn nothing: no run wins on the rest.
+    fn tally(&self, results: impl Iterator<Item = &'a Judged>, missing: usize) -> Tally {
         let (mut tally, mut shares) = (Tally::default(), Vec::new());
         let worse = |a: Option<f64>, b: Option<f64>| a.into_iter().chain(b).reduce(f64::max);
         for result in results {
             shares.extend(self.share(result));
-            tally.cases += 1;
+            tally.cases += usize::from(result.has_verdict());
             tally.accepted += usize::from(result.is_accepted());
             tally.unrivalled += usize::from(self.is_unrivalled(result));
             tally.total += raw(result).unwrap_or(0.0);
@@ -149,7 +150,8 @@ impl<'a> Scorer<'a> {
                     usize::from(bound.is_some() && raw(result) == bound.map(f64::from));
             }
         }
-        Tally { score: statistics::mean(&shares).map(|share| share * FULL_SCORE), ..tally }
+        let known = shares.len() as f64 / (shares.len() as f64 + missing as f64);
+        Tally { score: statistics::mean(&shares).map(|it| it * known * FULL_SCORE), ..tally }
     }
 
     fn summary(&self, run: &'a Run, groupings: &[Grouping<'a>]) -> Summary<'a> {
@@ -157,10 +159,11 @@ impl<'a> Scorer<'a> {
             let band = |(index, results): (usize, Vec<_>)| Band {
                 band: grouping.bands[index].clone(),
                 index,
-                tally: self.tally(results.into_iter()),
+                tally: self.tally(results.into_iter(), 0),
             };
             (grouping.name.clone(), grouping.split(run).into_iter().map(band).collect())
         };
+        let tally = self.tally(run.results.values(), run.missing_cases);
         let provenance = &run.header.provenance;
         Summary {
             name: &run.name,
@@ -171,9 +174,9 @@ impl<'a> Scorer<'a> {
             sources: &run.sources,
             command: &run.header.setup.command,
             parameters: run.parameters(),
-            tally: self.tally(run.results.values()),
             missing_shards: &run.missing_shards,
-            missing_cases: run.missing_cases,
+            missing_cases: run.planned_cases() - tally.cases,
+            tally,
             by: groupings.iter().map(bands).collect(),
             run,
         }
@@ -223,11 +226,19 @@ impl<'a> Report<'a> {
         by: &[String],
     ) -> anyhow::Result<Self> {
         let (&first, later) = runs.split_first().context("there are no runs")?;
-        let (problem, direction) = first.goal();
+        let Goal { problem, direction, .. } = first.goal();
         for run in later {
-            let names = format!("{} and {}", first.name, run.name);
-            ensure!(run.goal().0 == problem, "{names} are of different problems");
-            ensure!(run.goal().1 == direction, "of {names}, one minimizes and one maximizes");
+            let (names, goal) = (format!("{} and {}", first.name, run.name), run.goal());
+            ensure!(goal.problem == problem, "{names} are of different problems");
+            ensure!(goal.direction == direction, "of {names}, one minimizes and one maximizes");
+        }
+        let judged = Vec::from_iter(runs.iter().filter(|run| !run.results.is_empty()));
+        if let Some([a, b]) = judged.windows(2).find(|two| two[0].goal() != two[1].goal()) {
+            bail!(
+                "{} and {} were scored by different checkers, and cannot be compared",
+                a.name,
+                b.name
+            );
         }
         ensure!(problem != Problem::Custom || against == Against::Best, "only knights has records");
         let mut groupings = Vec::<Grouping>::new();
@@ -238,11 +249,10 @@ impl<'a> Report<'a> {
             }
         }
         let scorer = Scorer::new(runs, records, against);
-        let unfinished =
-            runs.iter().filter(|run| run.missing_cases > 0 && !run.was_stopped()).map(|run| {
-                let (ran, missing) = (run.results.len(), run.missing_cases);
-                format!("{} ({ran} of {} cases)", run.name, ran + missing)
-            });
+        let unfinished = runs.iter().filter(|run| run.is_unfinished()).map(|run| {
+            let (ran, missing) = (run.results.len(), run.missing_cases);
+            format!("{} ({ran} of {} cases)", run.name, ran + missing)
+        });
         let unfinished = Some(listed(unfinished)).filter(|runs| !runs.is_empty());
         let unfinished = unfinished.into_iter().map(|runs| format!("Unfinished: {runs}."));
         let ranking = Ranking::new(runs, &scorer);

@@ -99,13 +99,13 @@ impl<'a> Ranking<'a> {
 /// Each different set of scored cases, with the runs that answer for it. The widest is first.
 ///
 /// A run that was stopped for failing answers for the cases that it never ran. Its file has only
-/// their number, so they are taken from the runs that planned as many.
+/// their number, so they are taken from the runs that planned as many. An unfinished run has no set.
 fn case_sets<'a>(runs: &[&'a Run], scorer: &Scorer<'a>) -> Vec<(Cases<'a>, Vec<usize>)> {
     let own = |run: &'a Run| run.results.values().filter(|it| scorer.share(it).is_some()).map(key);
     let mut stopped = BTreeMap::<_, Vec<_>>::new();
     let mut sets = BTreeMap::<Cases, Vec<_>>::new();
-    for (index, run) in runs.iter().enumerate() {
-        if run.was_stopped() && run.missing_cases > 0 {
+    for (index, run) in runs.iter().enumerate().filter(|(_, run)| !run.is_unfinished()) {
+        if run.missing_cases > 0 {
             stopped.entry(run.planned_cases()).or_default().push(index);
         } else {
             sets.entry(own(run).collect()).or_default().push(index);

@@ -1,8 +1,6 @@
 //! 95% confidence intervals.
 
 const NORMAL: f64 = 1.959_964;
-/// Student's t for 1 to 5 degrees of freedom, where the series below is too coarse.
-const STUDENT: [f64; 5] = [12.706_205, 4.302_653, 3.182_446, 2.776_445, 2.570_582];
 
 /// Of two equal solvers, one wins n cases in a row with a chance of 2 / 2^n: under 5% from here on.
 pub const FEWEST_DIFFERING: usize = 6;
@@ -17,15 +15,9 @@ pub(super) fn mean(values: &[f64]) -> Option<f64> {
     (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
 }
 
-/// The 97.5th percentile of Student's t, by Fisher's expansion about the normal one.
+/// The 97.5th percentile of Student's t.
 fn student(freedom: usize) -> f64 {
-    STUDENT.get(freedom - 1).copied().unwrap_or_else(|| {
-        let (z, n) = (NORMAL, freedom as f64);
-        z + (z.powi(3) + z) / (4.0 * n)
-            + (5.0 * z.powi(5) + 16.0 * z.powi(3) + 3.0 * z) / (96.0 * n.powi(2))
-            + (3.0 * z.powi(7) + 19.0 * z.powi(5) + 17.0 * z.powi(3) - 15.0 * z)
-                / (384.0 * n.powi(3))
-    })
+    distrs::StudentsT::ppf(0.975, freedom as f64)
 }
 
 /// Student's interval for a mean. One value gives none.

@@ -72,19 +72,20 @@ pub fn write(
     for row in newest_first {
         reasons.within_room(&reason(row), NO_REASON);
         all_data.within_room(&data(row), NO_DATA);
-        if let Some(command) = row.repeat() {
-            ends[row.run_index].get_or_insert_with(|| Ends::of(&command)).narrow(&command);
-        }
+        let command = row.repeat();
+        ends[row.run_index].get_or_insert_with(|| Ends::of(&command)).narrow(&command);
     }
 
     let mut result = |row: &CaseRow| {
         let verdict = verdicts.number(&row.result.verdict.to_string());
         let mut fields =
             vec![json!(row.run_index), json!(verdict), short(Some(row.result.seconds))];
-        match row.repeat().zip(ends[row.run_index].as_ref()) {
-            Some((command, ends)) => fields.push(json!(middles.number(ends.middle(&command)))),
+        fields.extend(
+            ends[row.run_index].as_ref().map(|it| json!(middles.number(it.middle(&row.repeat())))),
+        );
+        if row.result.is_accepted() {
             // The loss is in thousandths of a percent.
-            None => fields.extend([row.score(), row.loss.map(|it| (it * 1e5).round())].map(short)),
+            fields.extend([row.score(), row.loss.map(|it| (it * 1e5).round())].map(short));
         }
         let texts = [
             reasons.within_room(&reason(row), NO_REASON),

@@ -42,7 +42,7 @@ struct Row<'a> {
     cpu_seconds: Option<f64>,
     peak_memory_mb: Option<f64>,
     reason: Option<&'a str>,
-    repeat: Option<String>,
+    repeat: String,
     #[serde(flatten)]
     shape: Shape,
     data: &'a BTreeMap<String, Datum>,
@@ -161,7 +161,7 @@ fn fields(row: &Row) -> [String; COLUMNS.len()] {
         row.shape.size.to_string(),
         row.shape.density.to_string(),
         text(row.reason.unwrap_or_default()),
-        text(row.repeat.as_deref().unwrap_or_default()),
+        text(&row.repeat),
     ]
 }
 

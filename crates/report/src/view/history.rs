@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use bivalent_files::listed;
+
 use super::presentation::Presentation;
 use super::table::{Field, Table, words};
 use crate::figures::Summary;
@@ -37,7 +39,7 @@ fn row(label: &str, run: &Summary) -> Vec<Field> {
     let source = |KeptSource { name, copy }: &KeptSource| {
         copy.clone().unwrap_or_else(|| format!("{name} (its copy is missing)"))
     };
-    let sources = Vec::from_iter(run.sources.iter().map(source)).join(", ");
+    let sources = listed(run.sources.iter().map(source));
     vec![
         words("run", label),
         known("note", run.note.map(str::to_owned)),

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use bivalent_files::printable;
+use bivalent_files::{Kind, printable};
 
 use super::plots::plots;
 use super::presentation::Presentation;
@@ -15,6 +15,12 @@ const SCRIPT: &str = include_str!("../../page/cases.js");
 const STYLE: &str = include_str!("../../page/style.css");
 /// A longer table, or legend, starts folded.
 const MOST_OPEN_ROWS: usize = 20;
+
+/// What this module makes, and so may replace.
+pub const PAGE: Kind = Kind {
+    name: "a page of `bivalent report`",
+    begins: |head| String::from_utf8_lossy(head).contains("\n<title>Bivalent report: "),
+};
 
 /// Text that stays text, in an element or an attribute.
 pub fn escaped(text: &str) -> String {
@@ -98,7 +104,7 @@ fn case_table(presentation: &Presentation, cases: &[Vec<CaseRow>]) -> String {
     };
     let size = if report.problem == Problem::Custom { "bytes of input" } else { "cells" };
     let mut columns =
-        vec![("case", "seed or file"), ("run", ""), ("verdict", "reason and data are below")];
+        vec![("case", "seed or file"), ("run", ""), ("verdict", "details and command are below")];
     if report.problem != Problem::Trees {
         let is_related = cases.iter().flatten().any(|row| row.known_loss().is_some());
         columns.extend(is_related.then_some(("loss", loss)));

@@ -11,8 +11,10 @@ impl Presentation<'_, '_> {
     pub fn lead(&self) -> Vec<String> {
         let runs = &self.report.runs;
         let Some(ranking) = &self.report.ranking else {
-            let why = "No ranking: no two runs have a scored case in common.";
-            return Vec::from_iter((runs.len() >= FEWEST_RUNS).then(|| why.to_owned()));
+            let is_any_unfinished = runs.iter().any(|it| it.run.is_unfinished());
+            let which = if is_any_unfinished { "finished runs" } else { "runs" };
+            let why = format!("No ranking: no two {which} have a scored case in common.");
+            return Vec::from_iter((runs.len() >= FEWEST_RUNS).then_some(why));
         };
         let cases = |index: usize| runs[index].tally.cases;
         let unranked = (0..runs.len()).filter(|&index| self.is_unranked(index));

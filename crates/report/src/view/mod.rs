@@ -19,6 +19,7 @@ mod text;
 use std::io::{self, Write};
 
 use crate::Report;
+pub use html::PAGE;
 
 #[derive(Clone, Copy)]
 pub enum Format {

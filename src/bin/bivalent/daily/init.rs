@@ -28,6 +28,11 @@ fn reworded(problem: clap::Command) -> clap::Command {
 pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     ensure_utf_8()?;
     let (problem, mut flags) = arguments.judge.parts()?;
+    if let Some(name) = flags.settings.secrets().any_name() {
+        bail!(
+            "the value of {name} may be a secret, which {FILE} must not hold. Export it instead, or add it to the file yourself"
+        );
+    }
     if flags.settings.note.is_some() {
         flags.typed.retain(|typed| typed.key() != "note");
         console::note("Leaving out the note, which belongs to one run: give it to `bivalent run`.");

@@ -161,6 +161,7 @@ fn problem(Entry { item, line, .. }: &Entry) -> anyhow::Result<Problem> {
 fn settings_of<'a>(keys: impl IntoIterator<Item = &'a Typed>) -> anyhow::Result<Settings> {
     let value = |Typed { flag, values }: &Typed| match &values[..] {
         [] => json!(true),
+        [only] if flag.is_ignore_case_set() => json!(only.to_lowercase()),
         [only] if !is_list(flag) => json!(only),
         list => json!(list),
     };

@@ -33,8 +33,8 @@ Examples:
     Trees(Flags),
     /// Judge a solver of any other problem, with your generator or files and your checker
     #[command(mut_args = shown_for(Problem::Custom), after_help = "\
-The score is the checker's last line `Score = N`. Without a checker, the output's words must be those
-of NAME.out or NAME.ans, and the score is 1 or the solver's own such line on standard error.
+A run is checked in one way: against answers (NAME.out, --answers or --reference), by a tool
+(--checker or --interactor), or not at all, with the solver's word for its score (--own-score).
 
 Examples:
   bivalent judge custom --generator './gen {seed}' --checker './vis {input} {output}' --minimize -- ./a.out

@@ -1,10 +1,12 @@
 //! The summary for scripts, which `docs/judging.md` describes.
 
 use bivalent_judge::records::Records;
+use bivalent_judge::run::has_passed;
+use bivalent_judge::run_file::Unjudged;
 use bivalent_report::{Against, Report};
 use serde_json::json;
 
-use super::standing::Standing;
+use super::standing::{Standing, repeat, unjudged};
 
 const VERSION: u32 = 1;
 
@@ -18,11 +20,12 @@ pub fn text(standing: &Standing) -> anyhow::Result<String> {
         let shrunk = standing.shrunk.iter().find(|it| it.result.program == run.program);
         let mut program = serde_json::to_value(&figures.tally)?;
         program["program"] = json!(run.program);
-        program["passed"] = json!(standing.has_passed(run));
+        program["passed"] = json!(has_passed(run.results.values()));
         program["relative"] = json!((relative.cases > 0).then_some(relative));
-        program["results"] = json!(Vec::from_iter(run.results.values()));
-        program["unjudged"] = json!(Vec::from_iter(standing.unjudged_of(run)));
-        program["repeat"] = json!(standing.repeat(run));
+        program["results"] =
+            json!(Vec::from_iter(run.results.values().filter(|it| it.has_verdict())));
+        program["unjudged"] = json!(Vec::from_iter(unjudged(run).map(Unjudged::from)));
+        program["repeat"] = json!(repeat(run));
         program["shrunk"] = json!(shrunk.map(|shrunk| shrunk.path.to_string_lossy()));
         programs.push(program);
     }
@@ -30,6 +33,8 @@ pub fn text(standing: &Standing) -> anyhow::Result<String> {
         "version": VERSION,
         "problem": standing.header.setup.problem,
         "run_file": standing.path.as_ref().map(|path| path.to_string_lossy()),
+        "check": standing.header.setup.scoring.check,
+        "reused": standing.reused,
         "notes": report.notes,
     });
     summary["programs"] = programs.into();

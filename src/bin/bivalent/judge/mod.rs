@@ -29,10 +29,12 @@ pub fn run(problem: Problem, settings: Settings) -> anyhow::Result<ExitCode> {
     let terminal = Terminal::start();
     let finished = judge(problem, &settings, &terminal);
     let best = terminal.finish();
-    let standing = Standing::new(finished?, best.expect("the run has begun"), settings.keep);
+    let finished = finished?;
+    let status = finished.status();
+    let standing = Standing::new(finished, best.expect("the run has begun"), settings.keep);
     match console::print(show(&standing)?).map_err(anyhow::Error::from) {
         // A reader that has gone must not turn a failure into a success.
         Err(error) if !console::is_closed_pipe(&error) => Err(error),
-        _ => Ok(ExitCode::from(standing.status())),
+        _ => Ok(ExitCode::from(status)),
     }
 }

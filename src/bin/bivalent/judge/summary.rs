@@ -1,21 +1,20 @@
 //! What the judge prints when a run ends.
 
-use std::collections::HashSet;
 use std::path::Path;
 
 use bivalent_judge::judging::Shrunk;
 use bivalent_judge::keep;
 use bivalent_judge::records::Records;
-use bivalent_judge::run::{CaseName, Judged, Unjudged};
+use bivalent_judge::run::{CaseName, Judged, Scoring, Way, has_passed};
 use bivalent_report::{Against, Field, Report, Run, against_earlier, aligned, words};
 
-use super::standing::{Standing, failures};
+use super::standing::{Standing, failures, repeat, unjudged};
 use crate::console::printable;
 
 const FAILURES_SHOWN: usize = 10;
 
 pub fn text(standing: &Standing) -> anyhow::Result<String> {
-    let Standing { header, runs, unjudged, path, previous, shrunk, .. } = standing;
+    let Standing { header, runs, reused, path, previous, shrunk, .. } = standing;
     let records = Records::built_in();
     let report = Report::new(&Vec::from_iter(runs), &records, Against::Best, &[])?;
     let is_many = runs.len() > 1;
@@ -31,16 +30,17 @@ pub fn text(standing: &Standing) -> anyhow::Result<String> {
         }
         rows.push(row);
     }
-    let mut text = aligned(&rows);
+    let mut text =
+        String::from_iter(way(&header.setup.scoring).map(|line| printable(&line) + "\n"));
+    text += &aligned(&rows);
     if !is_many {
         // A compiler's error is the same for every case.
         let most = if runs[0].did_not_build() { 1 } else { usize::MAX };
         text += &paragraph(first_few(failures(&runs[0]).iter().take(most).map(describe)));
     } else if !header.setup.each_is_value {
-        text += &paragraph(pass_rate(standing));
+        text += &paragraph([pass_rate(runs)]);
     }
-    text += &paragraph(remarks(standing));
-    text += &paragraph(first_few(unjudged.iter().map(no_verdict)));
+    text += &paragraph(first_few(runs.iter().flat_map(unjudged).map(no_verdict)));
     text += &paragraph(runs.iter().flat_map(failures).find_map(failed_grid).unwrap_or_default());
     text.extend(shrunk.iter().map(|shrunk| paragraph(shrunk_input(shrunk))));
     if let Some(path) = path {
@@ -50,13 +50,33 @@ pub fn text(standing: &Standing) -> anyhow::Result<String> {
             });
         }
         text += &against_best(standing);
-        let saved = format!("Saved in {}", path.display());
-        text += &paragraph(report.notes.iter().cloned().chain([saved]).chain(outputs(standing)));
+        let all: usize = runs.iter().map(|run| run.results.len()).sum();
+        let reused =
+            (*reused > 0).then(|| format!("Reused {reused} of {all} results from before."));
+        let saved = reused.into_iter().chain([format!("Saved in {}", path.display())]);
+        text += &paragraph(report.notes.iter().cloned().chain(saved).chain(outputs(standing)));
     }
-    if let Some(line) = runs.iter().find_map(|run| standing.repeat(run)) {
+    if let Some(line) = runs.iter().find_map(repeat) {
         text += &paragraph(["To reproduce a failure:".to_owned(), format!("  {line}")]);
     }
     Ok(text)
+}
+
+/// What the verdicts of a custom problem rest on.
+fn way(scoring: &Scoring) -> Option<String> {
+    let tools = [("interactor", &scoring.interactor), ("checker", &scoring.checker)];
+    let tools =
+        tools.iter().filter_map(|(name, it)| Some(format!("the {name}, `{}`", it.as_ref()?)));
+    Some(match (scoring.check?, &scoring.reference) {
+        (Way::Answers, None) => "Checked against the answer files.".to_owned(),
+        (Way::Answers, Some(it)) => {
+            format!("Checked against the answers of the reference, `{it}`.")
+        }
+        (Way::Tool, _) => format!("Checked by {}.", Vec::from_iter(tools).join(" and ")),
+        (Way::OwnScore, _) => {
+            "Nothing checked the answers: each score is the solver's own word.".to_owned()
+        }
+    })
 }
 
 fn name(run: &Run) -> Field {
@@ -79,35 +99,21 @@ fn outputs(Standing { runs, keep: folder, .. }: &Standing) -> Option<String> {
     Some(format!("Outputs in {}", path.display()))
 }
 
-/// None where an accepted answer may be wrong, so that a rate would mislead.
-fn pass_rate(standing: &Standing) -> Option<String> {
-    if standing.results().any(|result| standing.is_doubtful(result)) {
-        return None;
-    }
+fn pass_rate(runs: &[Run]) -> String {
     let count =
-        |passed| standing.runs.iter().filter(|run| standing.has_passed(run) == passed).count();
-    let (passed, all) = (count(Some(true)), standing.runs.len());
+        |passed| runs.iter().filter(|run| has_passed(run.results.values()) == passed).count();
+    let (passed, all) = (count(Some(true)), runs.len());
     let open = match count(None) {
         0 => String::new(),
         open => format!(", and {open} undecided"),
     };
     let rate = 100.0 * passed as f64 / all as f64;
-    Some(format!("Pass rate: {passed} of {all} programs ({rate:.1}%){open}"))
+    format!("Pass rate: {passed} of {all} programs ({rate:.1}%){open}")
 }
 
-/// Each different remark comes before any is repeated, so that a common one hides no other.
-fn remarks(standing: &Standing) -> Vec<String> {
-    let mut seen = HashSet::new();
-    let remarked = standing.results().filter_map(|result| Some((result, result.remark.as_ref()?)));
-    let (new, again): (Vec<_>, Vec<_>) = remarked.partition(|(_, remark)| seen.insert(*remark));
-    first_few(
-        new.iter().chain(&again).map(|(result, remark)| format!("{}: {remark}", whose(result))),
-    )
-}
-
-fn no_verdict(Unjudged { program, reason, .. }: &Unjudged) -> String {
+fn no_verdict(Judged { program, reason, .. }: &Judged) -> String {
     let whose = program.as_ref().map_or(String::new(), |program| format!(" for {program}"));
-    format!("No verdict{whose}: {reason}")
+    format!("No verdict{whose}: {}", reason.as_deref().unwrap_or_default())
 }
 
 fn paragraph(lines: impl IntoIterator<Item = String>) -> String {

@@ -8,7 +8,7 @@ use std::sync::{Mutex, OnceLock};
 
 use bivalent_judge::judging::Observer;
 use bivalent_judge::process::sparing_hangup;
-use bivalent_judge::run::{Header, Judged, Unjudged};
+use bivalent_judge::run::{Header, Judged};
 use bivalent_report::{BestScores, Relative};
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -58,8 +58,7 @@ impl Observer for Terminal {
         done: &[Judged],
         total: usize,
     ) -> anyhow::Result<()> {
-        let goal = (header.setup.problem, header.setup.scoring.direction);
-        self.best.get_or_init(|| BestScores::beside(run_file, goal, &|text| self.note(text)));
+        self.best.get_or_init(|| BestScores::beside(run_file, header, &|text| self.note(text)));
         let bar = self.bar.clone();
         bar.set_style(ProgressStyle::with_template("{bar:10} {pos}/{len} {eta} left  {wide_msg}")?);
         bar.set_length(total as u64);
@@ -78,6 +77,10 @@ impl Observer for Terminal {
     }
 
     fn advance(&self, result: &Judged) {
+        // The first is told at once, as the tool may fail on every case. The summary lists them all.
+        if !result.has_verdict() && !self.has_passed_over.swap(true, Ordering::Relaxed) {
+            self.note(format!("error: {}", result.reason.as_deref().unwrap_or_default()));
+        }
         let SoFar { failures, programs } = &mut *self.so_far.lock().expect("no holder panics");
         *failures += usize::from(!result.is_accepted());
         let mut parts = Vec::from_iter((*failures > 0).then(|| format!("{failures} failed")));
@@ -89,14 +92,6 @@ impl Observer for Terminal {
         let name = name.map(|name| name + ": ").unwrap_or_default();
         parts.extend(brief.map(|brief| name + &brief));
         self.bar.set_message(if parts.is_empty() { "0 failed".into() } else { parts.join(", ") });
-        self.bar.inc(1);
-    }
-
-    /// The first is told at once, as the tool may fail on every case. The summary lists them all.
-    fn pass_over(&self, case: &Unjudged) {
-        if !self.has_passed_over.swap(true, Ordering::Relaxed) {
-            self.note(format!("error: {}", case.reason));
-        }
         self.bar.inc(1);
     }
 }

@@ -1,8 +1,14 @@
-"""Checks the syntax of SOURCE. If it only defines solve(input), writes a PROGRAM that calls it."""
+"""Checks the syntax of SOURCE. If its solve(input) must be called, writes a PROGRAM that does."""
 
-import ast
+import json
 import os
+import subprocess
 import sys
+import tempfile
+
+# The judge fills in --entry, --input-file and --output-file.
+HABITS = "{habits}"
+TRIAL_SECONDS = 10
 
 # What the module prints is not the answer. What solve prints is, if it returns nothing.
 # The module has a name and is loaded outside the guard, as multiprocessing needs.
@@ -38,79 +44,78 @@ if __name__ == "__main__":
         print(answer, file=stdout)
     stdout.flush()
 """
-READERS = {"stdin", "fileinput", "open", "read", "readline", "readlines", "read_text"}
+# Runs the source as a script, until it turns to its input. If it never does, and has defined a
+# solve of one argument, the file `mark` is made.
+TRIAL = """\
+import atexit, inspect, os, sys, threading, time, types
+
+source, mark, seconds, *inputs = sys.argv[1:]
+inputs = {os.path.abspath(it) for it in inputs + ["/dev/stdin", "/dev/fd/0", "/proc/self/fd/0"]}
+script, given = types.ModuleType("__main__"), os.dup(0)
+
+def heed(event, words):
+    is_path = event == "open" and isinstance(words[0], (str, bytes, os.PathLike))
+    is_mapped = event == "mmap.__new__" and words[0] == 0
+    if is_mapped or is_path and os.path.abspath(os.fsdecode(words[0])) in inputs:
+        os._exit(0)
+
+def conclude():
+    try:
+        if os.lseek(given, 0, os.SEEK_CUR) == 0:
+            inspect.signature(script.solve).bind("")
+            open(mark, "w").close()
+    finally:
+        os._exit(0)
+
+def watch(end=time.monotonic() + float(seconds)):
+    while os.lseek(given, 0, os.SEEK_CUR) == 0 and time.monotonic() < end:
+        time.sleep(0.005)
+    conclude()
+
+script.__file__, sys.argv, sys.path[0] = source, [source], os.path.dirname(source)
+trial, sys.modules["__main__"] = sys.modules["__main__"], script
+sys.addaudithook(heed)
+atexit.register(conclude)
+threading.Thread(target=watch, daemon=True).start()
+with open(source, "rb") as file:
+    exec(compile(file.read(), source, "exec"), vars(script))
+"""
 
 
-def takes_one_argument(function: ast.FunctionDef) -> bool:
-    count = len(function.args.posonlyargs) + len(function.args.args)
-    return count >= 1 >= count - len(function.args.defaults)
-
-
-def names(node: ast.AST) -> "set[str]":
-    """The names that are used below a node. A call of `input` counts as `stdin`."""
-    found = set()
-    for part in ast.walk(node):
-        if isinstance(part, ast.Name):
-            found.add(part.id)
-        elif isinstance(part, ast.Attribute):
-            found.add(part.attr)
-        elif isinstance(part, ast.Call) and getattr(part.func, "id", None) == "input":
-            found.add("stdin")
-    return found
-
-
-def imports(module: ast.Module) -> "list[tuple[str, str]]":
-    """Each module that is imported, with a name under which it or a part of it is used."""
-    found = []
-    for node in ast.walk(module):
-        if isinstance(node, ast.Import):
-            found += [(it.name, it.asname or it.name.split(".")[0]) for it in node.names]
-        elif isinstance(node, ast.ImportFrom) and node.module:
-            found += [(node.module, it.asname or it.name) for it in node.names]
-    return found
-
-
-def reads(module: ast.Module, folder: str, seen: "set[str]") -> bool:
-    """Whether a module reads an input, by itself or through the files beside it."""
-    for name, _ in imports(module):
-        stem = os.path.join(folder, *name.split("."))
-        for path in {stem + ".py", os.path.join(stem, "__init__.py")} - seen:
-            seen.add(path)
-            try:
-                with open(path, "rb") as file:
-                    if reads(ast.parse(file.read()), folder, seen):
-                        return True
-            except (OSError, SyntaxError, ValueError):
-                continue
-    return bool(READERS & names(module))
-
-
-def waits_to_be_called(module: ast.Module, folder: str) -> bool:
-    """A script that gets its own input and calls its own solve is left as it is."""
-    solves = [it for it in module.body if isinstance(it, ast.FunctionDef) and it.name == "solve"]
-    if not solves or not takes_one_argument(solves[-1]):
-        return False
-    callers = [it for it in module.body if it not in solves and "solve" in names(it)]
-    # Where nothing calls solve, only a statement that does something can make it a script.
-    inert = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom, ast.Assign)
-    acts = any(not isinstance(it, inert) and names(it) for it in module.body)
-    # A call on a sample needs no more than the standard library. Any other module may read.
-    standard = getattr(sys, "stdlib_module_names", ())
-    foreign = {used for name, used in imports(module) if name.split(".")[0] not in standard}
-    is_fed = any("*" in foreign or foreign & names(it) for it in callers)
-    return not (is_fed or ((callers or acts) and reads(module, folder, set())))
+def waits_to_be_called(source: str, inputs: "list[str]", has_own_files: bool) -> bool:
+    with tempfile.TemporaryDirectory() as folder:
+        mark, given, work = (os.path.join(folder, name) for name in ("mark", "input", "work"))
+        os.mkdir(work)
+        for path in [given] + [os.path.join(work, name) for name in inputs]:
+            os.makedirs(os.path.dirname(path), exist_ok=True)
+            with open(path, "w") as file:
+                file.write("\n")
+        with open(given) as stdin:
+            trial = subprocess.Popen(
+                [sys.executable, "-B", "-c", TRIAL, source, mark, str(TRIAL_SECONDS), *inputs],
+                cwd=work if has_own_files else None,
+                stdin=stdin,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+            )
+        try:
+            trial.wait(2 * TRIAL_SECONDS)
+        except subprocess.TimeoutExpired:
+            trial.kill()
+        return os.path.exists(mark)
 
 
 def main(source: str, program: str) -> None:
+    entry, inputs, outputs = json.loads(HABITS)
     with open(source, "rb") as file:
         text = file.read()
     try:
-        module = ast.parse(text, source)
-        compile(module, source, "exec")
+        code = compile(text, source, "exec")
     except (SyntaxError, ValueError) as error:
         sys.exit(f"{source}: {type(error).__name__}: {error}")
     source = os.path.abspath(source)
-    if waits_to_be_called(module, os.path.dirname(source)):
+    is_open = entry is None and "solve" in code.co_names
+    if entry == "solve" or (is_open and waits_to_be_called(source, inputs, bool(inputs + outputs))):
         with open(program, "w") as caller:
             caller.write(CALLER.format(folder=os.path.dirname(source), source=source))
 

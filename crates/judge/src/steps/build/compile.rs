@@ -4,20 +4,21 @@ use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, anyhow, bail, ensure};
+use serde_json::json;
 
 use super::java;
 use super::language::{Language, PYTHON_BUILD, sizes};
-use crate::process::{Ending, MEGABYTE, Outcome, Role, Task};
-use crate::run::Limits;
+use crate::process::{Ending, MEGABYTE, Role, Task};
+use crate::run::{Limits, Setup};
 use crate::sandbox::Sandbox;
-use crate::steps::find::Job;
+use crate::steps::find::{Job, Ran};
 use crate::support::command::anchored;
 use crate::support::place_of;
 use crate::support::template::{fill, mentions};
 
 const BUILD_SECONDS: f64 = 120.0;
-/// In a sandbox, where a source may well include `/dev/zero`.
+/// A source may well include `/dev/zero`.
 const BUILD_MEMORY_MB: u64 = 4096;
 /// More than a contest's program takes to build.
 const BUILD_DISK_BYTES: u64 = 64 * MEGABYTE;
@@ -48,7 +49,7 @@ pub struct Failure {
 pub(super) fn compile(
     language: &Language,
     file: &str,
-    limits: Limits,
+    Setup { limits, launch, .. }: &Setup,
     sandbox: Option<&Sandbox>,
     job: &mut Job,
 ) -> anyhow::Result<Result<Made, Failure>> {
@@ -61,11 +62,13 @@ pub(super) fn compile(
         ("{neighbours}", neighbours.as_os_str()),
     ];
     if !language.build.is_empty() {
-        let more = [("{program}", program.as_os_str()), (PYTHON_BUILD.0, PYTHON_BUILD.1.as_ref())];
+        let habits = json!([launch.entry, launch.input_files, launch.output_files]).to_string();
+        let script = PYTHON_BUILD.1.replace("\"{habits}\"", &json!(habits).to_string());
+        let more = [("{program}", program.as_os_str()), (PYTHON_BUILD.0, script.as_ref())];
         let command = fill(&language.build, &[&paths[..], &more].concat());
-        let outcome = run_compiler(command, &folder, sandbox, job)?;
-        if outcome.ending != Ending::Answered {
-            return failure(outcome, file, &source, sandbox.is_some(), job).map(Err);
+        let ran = run_compiler(command, &folder, sandbox, job)?;
+        if ran.outcome.ending != Ending::Answered {
+            return failure(ran, file, &source, sandbox.is_some(), job).map(Err);
         }
     }
 
@@ -82,7 +85,7 @@ pub(super) fn compile(
     let mut values = Vec::from(paths);
     values.push(("{program}", if is_made { program.as_os_str() } else { source.as_os_str() }));
     values.push(("{class}", class.as_ref()));
-    let (sizes, mut words) = (sizes(limits), language.run.clone());
+    let (sizes, mut words) = (sizes(*limits), language.run.clone());
     for (name, size) in &sizes {
         match size {
             Some(size) => values.push((name, size.as_ref())),
@@ -124,30 +127,31 @@ fn run_compiler(
     folder: &Path,
     sandbox: Option<&Sandbox>,
     job: &mut Job,
-) -> anyhow::Result<Outcome> {
-    let limits = Limits { seconds: Some(BUILD_SECONDS), ..Limits::default() };
+) -> anyhow::Result<Ran> {
+    let limits = Limits {
+        seconds: Some(BUILD_SECONDS),
+        memory_mb: Some(BUILD_MEMORY_MB),
+        ..Limits::default()
+    };
     let task = Task { role: Role::Checker, limits, ..Task::default() };
     let Some(sandbox) = sandbox else {
         // What a killed compiler leaves there goes with the warden's folder.
         let temporary = tempfile::tempdir_in(job.warden.folder())?;
         let environment = ["TMPDIR", "TMP"].map(|name| (name.into(), temporary.path().into()));
-        return job.warden.run(&Task { command, environment: environment.into(), ..task });
+        let (environment, namespaces) = (environment.into(), job.namespaces.clone());
+        return job.run(Task { command, environment, namespaces, ..task }, None);
     };
     let mut view = sandbox.view();
     view.lend_for_writing(folder, folder);
     let command = anchored(command, &[], |path| view.is_private(path))?;
     let command = sandbox.admit(&command, false, &mut view)?;
-    let limits = Limits { memory_mb: Some(BUILD_MEMORY_MB), ..limits };
-    let outcome = sandbox.run(Task { command, limits, ..task }, &view, &mut job.warden)?;
-    match Sandbox::fault(&outcome) {
-        Some(fault) => bail!("{fault}"),
-        None => Ok(outcome),
-    }
+    // A sandbox that fails here would fail on every case.
+    job.run(Task { command, ..task }, Some((sandbox, &view))).map_err(|error| anyhow!("{error:#}"))
 }
 
 /// Why a build failed, unless the machine is to blame.
 fn failure(
-    outcome: Outcome,
+    ran: Ran,
     file: &str,
     source: &Path,
     is_isolated: bool,
@@ -170,10 +174,10 @@ fn failure(
     if let Some(line) = complaint.filter(|_| !is_isolated) {
         ensure!(says_full(&String::from_utf8_lossy(&fs::read(file)?)), "{}", line.trim());
     }
-    if outcome.status.is_some_and(|status| NOT_STARTED.contains(&status)) {
-        bail!("{}", outcome.crash().unwrap_or_default());
+    if ran.outcome.status.is_some_and(|status| NOT_STARTED.contains(&status)) {
+        bail!("{}", ran.crash().unwrap_or_default());
     }
-    let first_error = match outcome.ending {
+    let first_error = match ran.outcome.ending {
         Ending::Crashed(status) => first_error(&log).unwrap_or(status),
         Ending::MemoryLimit => format!("not built within {BUILD_MEMORY_MB} MB"),
         Ending::ThreadLimit => "more processes and threads than --isolate allows".to_owned(),

@@ -1,16 +1,15 @@
 //! The files that make a program what it is. A run file holds their hashes, and a run stops if one
 //! changes, so that no run mixes the results of two solvers.
 
-use std::collections::HashMap;
-use std::fs::File;
-use std::io::Read;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use anyhow::Context;
 
+use super::includes::{is_code, reached};
 use crate::process::start;
-use crate::support::command::{CLASS_PATH_FLAGS, has_code_suffix};
+use crate::support::command::{CLASS_PATH_FLAGS, has_code_suffix, is_interpreter};
 use crate::support::watched::Watched;
 
 /// Hashes each file once, however many programs name it.
@@ -22,7 +21,7 @@ pub struct Registry {
 /// The files of one program, with the names that the user gave them.
 #[derive(Clone, Default)]
 pub struct Fingerprint {
-    ingredients: Vec<(Option<String>, Arc<Ingredient>)>,
+    ingredients: Vec<(String, Arc<Ingredient>)>,
     /// How many of the first are the tools'.
     of_tools: usize,
 }
@@ -30,41 +29,67 @@ pub struct Fingerprint {
 struct Ingredient {
     file: Watched,
     is_code: bool,
-    /// An argument that is no code may be where the solver writes. The first case shows that.
+    /// An argument that is no code may be where the solver writes, and a program that a script
+    /// names may be one that it builds. The first case shows that.
     is_log: OnceLock<bool>,
 }
+
+/// A file of a solver's own code, by the path that leads to it.
+pub type Code<'a> = (&'a Path, &'a Watched);
 
 impl Registry {
     /// Adds a command's executable and file arguments. A missing executable is an error.
     pub fn add_command(&mut self, command: &[String], to: &mut Fingerprint) -> anyhow::Result<()> {
         let (executable, arguments) = command.split_first().context("the command is empty")?;
-        self.add(Some(executable), start::find(executable)?, true, to)?;
+        self.add(executable, start::find(executable)?, true, to)?;
         for path in named_files(arguments).into_iter().filter(|path| path.is_file()) {
-            self.add(Some(&path.display().to_string()), path.clone(), is_code(&path), to)?;
-        }
-        // A script such as `ulimit -s unlimited; exec ./a.out` can only be guessed at. So what it
-        // names is watched, but has no say in whether a run may be resumed.
-        let is_separator = |letter: char| letter.is_whitespace() || ";&|()<>'\"".contains(letter);
-        let words = arguments.iter().flat_map(|word| word.split(is_separator)).map(Path::new);
-        for path in words.filter(|path| path.is_file() && is_code(path)) {
-            self.add(None, path.to_owned(), true, to)?;
+            self.add(&path.to_string_lossy(), path.clone(), is_code(&path), to)?;
         }
         Ok(())
     }
 
     pub fn add(
         &mut self,
-        name: Option<&str>,
+        name: &str,
         path: PathBuf,
         is_code: bool,
         to: &mut Fingerprint,
     ) -> anyhow::Result<()> {
+        let is_log = if is_code { OnceLock::from(false) } else { OnceLock::new() };
+        self.insert(name, path, is_code, is_log, to)
+    }
+
+    /// Adds what the code so far includes, and what these words of its commands reach besides.
+    /// Returns their names.
+    pub fn add_includes(
+        &mut self,
+        words: &[String],
+        to: &mut Fingerprint,
+    ) -> anyhow::Result<Vec<String>> {
+        let entries = Vec::from_iter(to.code().map(|(path, _)| path.to_owned()));
+        let mut names = Vec::new();
+        for path in reached(&entries, words) {
+            let is_log = if start::is_executable(&path) { OnceLock::new() } else { false.into() };
+            let name = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+            self.insert(&name, path, true, is_log, to)?;
+            names.push(name);
+        }
+        Ok(names)
+    }
+
+    fn insert(
+        &mut self,
+        name: &str,
+        path: PathBuf,
+        is_code: bool,
+        is_log: OnceLock<bool>,
+        to: &mut Fingerprint,
+    ) -> anyhow::Result<()> {
         if !self.files.contains_key(&path) {
-            let is_log = if is_code { OnceLock::from(false) } else { OnceLock::new() };
             let ingredient = Ingredient { file: Watched::new(&path)?, is_code, is_log };
             self.files.insert(path.clone(), Arc::new(ingredient));
         }
-        to.ingredients.push((name.map(str::to_owned), self.files[&path].clone()));
+        to.ingredients.push((name.to_owned(), self.files[&path].clone()));
         Ok(())
     }
 }
@@ -75,21 +100,31 @@ impl Fingerprint {
         Self { ingredients: self.ingredients.clone(), of_tools: self.ingredients.len() }
     }
 
-    /// The names and hashes for the run file.
-    pub fn hashes(&self) -> impl Iterator<Item = (String, String)> {
-        self.ingredients
-            .iter()
-            .filter_map(|(name, ingredient)| Some((name.clone()?, ingredient.file.sha1.clone())))
+    /// Takes in the files of one more tool.
+    pub fn extend(&mut self, other: Self) {
+        self.ingredients.extend(other.ingredients);
     }
 
-    /// The solver's own code, by name. An interpreter that was found on the PATH is none of it.
-    pub fn code(&self) -> impl Iterator<Item = (&Path, &Watched)> {
-        let own =
-            self.ingredients[self.of_tools..].iter().filter(|(_, ingredient)| ingredient.is_code);
-        own.map(|(name, ingredient)| {
-            (name.as_ref().map_or(&*ingredient.file.path, Path::new), &ingredient.file)
-        })
-        .filter(|(name, _)| name.is_file())
+    /// The names and hashes for the run file.
+    pub fn hashes(&self) -> impl Iterator<Item = (String, String)> {
+        self.ingredients.iter().map(|(name, it)| (name.clone(), it.file.sha1.clone()))
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.ingredients.iter().map(|(_, ingredient)| &*ingredient.file.path)
+    }
+
+    /// The solver's own code, each file once. Neither an interpreter nor a program that was found
+    /// on the PATH is any of it.
+    pub fn code(&self) -> impl Iterator<Item = Code<'_>> {
+        let own = self.ingredients[self.of_tools..].iter().filter(|(_, it)| it.is_code);
+        let mut seen = HashSet::new();
+        own.map(|(name, ingredient)| (Path::new(name), &ingredient.file)).filter(
+            move |(path, file)| {
+                let is_interpreter = is_interpreter(path) && !has_code_suffix(path);
+                path.is_file() && !is_interpreter && seen.insert(file.path.canonicalize().ok())
+            },
+        )
     }
 
     /// Refuses a result that a changed program may have given.
@@ -102,12 +137,6 @@ impl Fingerprint {
             .filter(|ingredient| !is_log(ingredient))
             .try_for_each(|ingredient| ingredient.file.ensure_unchanged())
     }
-}
-
-fn is_code(path: &Path) -> bool {
-    let mut start = [0; 4];
-    let _ = File::open(path).and_then(|mut file| file.read_exact(&mut start));
-    start.starts_with(b"#!") || start::is_executable(path) || has_code_suffix(path)
 }
 
 /// Paths that the arguments may stand for: `FILE`, `--flag=FILE`, and Java's `-cp FOLDER Main`.

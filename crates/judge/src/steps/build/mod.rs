@@ -2,10 +2,12 @@
 
 mod compile;
 mod fingerprint;
+mod includes;
 mod java;
 mod language;
 mod program;
 mod roster;
 
+pub use fingerprint::Code;
 pub use program::{Program, Solver};
 pub use roster::{Named, Roster, filled_command};

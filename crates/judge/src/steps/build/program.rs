@@ -11,7 +11,7 @@ use super::language::Language;
 use crate::run::Setup;
 use crate::sandbox::{Sandbox, View};
 use crate::steps::find::Job;
-use crate::support::command::anchored;
+use crate::support::command::{anchored, in_utf_8};
 use crate::support::locked;
 
 /// A solver to judge.
@@ -67,7 +67,7 @@ impl Program {
                 Ok(Made { command, is_solver: *is_solver, needs: Vec::new() })
             }
             Form::Source(source, language) => {
-                compile(language, source, setup.limits, sandbox.map(|it| &**it), job)
+                compile(language, source, setup, sandbox.map(|it| &**it), job)
                     .with_context(|| format!("cannot build {source}"))?
             }
         };
@@ -98,6 +98,10 @@ impl Program {
         } else if !own_files.is_empty() {
             command = anchored(command, &own_files, |_| false)?;
         }
-        Ok(Solver { command, is_source: matches!(self.form, Form::Source(..)), isolation })
+        Ok(Solver {
+            command: in_utf_8(command),
+            is_source: matches!(self.form, Form::Source(..)),
+            isolation,
+        })
     }
 }

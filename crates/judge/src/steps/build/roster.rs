@@ -10,8 +10,10 @@ use super::fingerprint::{Fingerprint, Registry};
 use super::language::Language;
 use super::program::{Form, Program};
 use crate::run::{Launch, OWN_NAME};
+use crate::secrets::Secrets;
 use crate::steps::find::Tool;
 use crate::support::template::mentions;
+use crate::support::tidied;
 
 /// Stands for a file or a value of `--each` in a command.
 const PLACEHOLDER: &str = "{}";
@@ -23,21 +25,31 @@ pub struct Named<'a> {
     /// The command is Bivalent's own solver, by the name that a run file gives it.
     pub is_own: bool,
     pub launch: &'a Launch,
+    pub secrets: &'a Secrets,
 }
 
 /// The programs of a run.
 pub struct Roster {
     pub programs: Vec<Program>,
-    /// The SHA-1 of each file that they or the problem's tools name.
+    /// The SHA-1 of each file that they or the problem's tools name or include.
     pub files: BTreeMap<String, String>,
+    /// Those that the tools which give verdicts include.
+    pub tool_includes: Vec<String>,
 }
 
 impl Roster {
     /// A program or a compiler that is missing is an error.
     pub fn new(named: Named, tools: &[Tool], note: &dyn Fn(String)) -> anyhow::Result<Self> {
-        let Named { command, each, is_own, launch } = named;
+        let Named { command, each, is_own, launch, secrets } = named;
         let (mut registry, mut shared) = (Registry::default(), Fingerprint::default());
-        tools.iter().try_for_each(|tool| registry.add_command(&tool.words, &mut shared))?;
+        let mut tool_includes = Vec::new();
+        for tool in tools {
+            let mut own = Fingerprint::default();
+            registry.add_command(&tool.words, &mut own)?;
+            let includes = registry.add_includes(&tool.words, &mut own)?;
+            tool_includes.extend(includes.into_iter().filter(|_| tool.gives_verdicts()));
+            shared.extend(own);
+        }
         let mut seen = HashSet::new();
         let each: Vec<_> = each.iter().filter(|&name| seen.insert(name)).collect();
 
@@ -53,20 +65,28 @@ impl Roster {
         let mut programs = Vec::new();
         for (name, form) in forms {
             let mut fingerprint = shared.for_solver();
-            if let Some(file) = name.as_ref().filter(|name| Path::new(name).is_file()) {
-                registry.add(Some(file), file.into(), true, &mut fingerprint)?;
-            }
-            match &form {
+            let words = match &form {
                 Form::Command { words, .. } if is_own => {
-                    registry.add(Some(OWN_NAME), words[0].clone().into(), true, &mut fingerprint)?
+                    registry.add(OWN_NAME, words[0].clone().into(), true, &mut fingerprint)?;
+                    Vec::new()
                 }
-                Form::Command { words, .. } => registry.add_command(words, &mut fingerprint)?,
-                Form::Source(..) => {}
+                Form::Command { words, .. } => {
+                    registry.add_command(words, &mut fingerprint)?;
+                    words.clone()
+                }
+                Form::Source(_, language) => [&language.build[..], &language.run].concat(),
+            };
+            if let Some(file) = name.as_ref().filter(|name| Path::new(name).is_file()) {
+                registry.add(file, Path::new(".").join(file), true, &mut fingerprint)?;
             }
-            programs.push(Program::new(name, fingerprint, form));
+            registry.add_includes(&words, &mut fingerprint)?;
+            // A tool that starts the solver is the same tool whatever becomes of that.
+            tool_includes
+                .retain(|name| fingerprint.code().all(|(own, _)| tidied(own) != Path::new(name)));
+            programs.push(Program::new(secrets.marked(name), fingerprint, form));
         }
         let files = programs.iter().flat_map(|program| program.fingerprint.hashes()).collect();
-        Ok(Self { programs, files })
+        Ok(Self { programs, files, tool_includes })
     }
 }
 

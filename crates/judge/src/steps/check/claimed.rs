@@ -1,85 +1,53 @@
-//! With no checker, taking the score that the solver's command has printed.
+//! Taking the solver's word for its score.
 
-use std::fs;
-
-use super::grade::{Check, Grade};
-use super::score::{Claim, Scale, number, unmatched};
-use super::words::Words;
-use crate::process::Role;
+use super::grade::{Check, Grade, first_line};
+use super::score::{Scale, number, read};
+use crate::messages::Messages;
+use crate::process::{MAX_BYTES, Role};
 use crate::run::Verdict;
 use crate::steps::execute::Attempt;
-use crate::steps::find::{Job, MAX_BYTES};
+use crate::steps::find::{Job, NoVerdict, Ran};
 
-/// The solver's own score, or that of a tester around it. An answer file must still be matched.
+/// The score that the solver's command prints, on either stream. Nothing checks the answer.
 pub struct Claimed(pub Scale);
-
-impl Claimed {
-    fn grade(&self, claim: Claim, attempt: &Attempt, job: &Job) -> anyhow::Result<Grade> {
-        let score = match number(&claim.score) {
-            Ok(score) => score,
-            Err(why) => return Ok(Grade::rejected(Verdict::BadFormat, why)),
-        };
-        let mut grade = self.0.grade(score, &attempt.outcome.last_words);
-        if attempt.case.answer.is_some()
-            && let Some(difference) = Words::default().difference(attempt.case, job)?
-        {
-            let advice = "to count its own score and not the answer file, give a --score-pattern";
-            let difference = format!("{difference} ({advice})");
-            // To minimize is to ask for that score.
-            if !self.0.minimizes {
-                return Ok(Grade::rejected(Verdict::WrongAnswer, difference));
-            }
-            grade = grade.doubting(Some(difference));
-        }
-        // A tester that rejects an answer may print no score, and leave the solver's as the last.
-        let may_win = self.0.minimizes || score > 0.0;
-        let afterword = claim.afterword.filter(|_| may_win && attempt.case.answer.is_none());
-        Ok(grade.doubting(afterword.map(|line| {
-            format!("the score may not be a tester's, for {line:?} follows it; use a --checker")
-        })))
-    }
-}
 
 impl Check for Claimed {
     fn check(&self, attempt: &Attempt, job: &mut Job) -> anyhow::Result<Grade> {
-        if let Some(pattern) = &self.0.pattern {
-            let errors = fs::read(job.warden.errors_of(Role::Solver))?;
-            if errors.len() as u64 > MAX_BYTES {
-                let reason = format!("over {MAX_BYTES} bytes on standard error");
-                return Ok(Grade::rejected(Verdict::OutputLimit, reason));
-            }
-            let output = fs::read(job.warden.output())?;
-            let [errors, output] = [&errors, &output].map(|it| String::from_utf8_lossy(it));
-            return match pattern.claim_in(&errors).or_else(|| pattern.claim_in(&output)) {
-                Some(claim) => self.grade(claim, attempt, job),
-                None => Ok(unmatched(if errors.trim().is_empty() { &output } else { &errors })),
-            };
+        let Ran { outcome, said } = &attempt.ran;
+        if outcome.has_lost_errors {
+            let reason = format!("over {MAX_BYTES} bytes on standard error");
+            return Ok(Grade::rejected(Verdict::OutputLimit, reason));
         }
-        let said = &attempt.outcome.messages;
-        let lack = match (said.score.clone(), &attempt.case.answer) {
-            (Some(score), _) => {
-                let claim = Claim { score, afterword: said.after_score.clone() };
-                return self.grade(claim, attempt, job);
+        let (errors, output) = (job.warden.errors_of(Role::Solver), job.warden.output());
+        let printed = Messages::read(&output)?;
+        let scores = match &self.0.pattern {
+            Some(pattern) => [pattern.score_in(&read(&errors)?), pattern.score_in(&read(&output)?)],
+            None => [said.score.clone(), printed.score],
+        };
+        let last_words =
+            if said.last_words.is_empty() { &printed.last_words } else { &said.last_words };
+        let score = match scores {
+            [Some(first), Some(second)] if number(&first).ok() != number(&second).ok() => {
+                let case = &attempt.case.name;
+                return Err(NoVerdict(format!(
+                    "on case {case} the score is {first:.40} on standard error, but {second:.40} on standard output"
+                ))
+                .into());
             }
-            (None, Some(_)) if !self.0.minimizes => return Words::default().check(attempt, job),
-            (None, Some(_)) => " to minimize",
-            (None, None) => ", no checker and no answer file",
+            [Some(score), _] | [_, Some(score)] => number(&score),
+            [None, None] => Err(self.0.lack(last_words)),
         };
-        let last = match &*attempt.outcome.last_words {
-            "" => String::new(),
-            words => format!("; it ends in {words:?}, and another form needs a --score-pattern"),
-        };
-        let reason = format!("no line `Score = N` on standard error{lack}{last}");
-        Ok(Grade::rejected(Verdict::BadFormat, reason))
+        Ok(match score {
+            Ok(score) => self.0.grade(score, last_words),
+            Err(why) => Grade::rejected(Verdict::BadFormat, why),
+        })
     }
 
-    fn stray_line(&self, attempt: &Attempt, job: &mut Job) -> anyhow::Result<Option<String>> {
-        Words::default().stray_line(attempt, job)
+    fn stray_line(&self, _attempt: &Attempt, job: &mut Job) -> anyhow::Result<Option<String>> {
+        first_line(job)
     }
 
-    fn reads_output(&self, attempt: &Attempt) -> bool {
-        attempt.case.answer.is_some()
-            && attempt.outcome.messages.score.is_none()
-            && !self.0.minimizes
+    fn reads_output(&self) -> bool {
+        false
     }
 }

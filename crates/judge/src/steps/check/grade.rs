@@ -26,7 +26,7 @@ pub trait Check: Sync {
     }
 
     /// Whether the verdict rests on what the solver printed.
-    fn reads_output(&self, _attempt: &Attempt) -> bool {
+    fn reads_output(&self) -> bool {
         true
     }
 }
@@ -36,9 +36,11 @@ pub struct Grade {
     pub verdict: Verdict,
     pub score: Option<f64>,
     pub reason: Option<String>,
-    pub remark: Option<String>,
+    pub scored: Option<bool>,
     pub data: BTreeMap<String, Datum>,
     pub grid: Vec<String>,
+    /// The input of another pass, which the verdict waits for.
+    pub next_pass: Option<Vec<u8>>,
 }
 
 impl Grade {
@@ -47,16 +49,8 @@ impl Grade {
     }
 
     pub fn rejected(verdict: Verdict, reason: impl ToString) -> Self {
-        let (score, remark, data, grid) = Default::default();
-        Self { verdict, score, reason: Some(reason.to_string()), remark, data, grid }
-    }
-
-    /// Adds a doubt, if the answer was accepted.
-    pub fn doubting(mut self, doubt: Option<String>) -> Self {
-        if self.verdict == Verdict::Accepted {
-            self.remark = self.remark.into_iter().chain(doubt).reduce(|a, b| format!("{a}; {b}"));
-        }
-        self
+        let (score, scored, data, grid, next_pass) = Default::default();
+        Self { verdict, score, reason: Some(reason.to_string()), scored, data, grid, next_pass }
     }
 }
 
@@ -78,7 +72,7 @@ pub fn grade(
         }
     };
     if let Some(reason) = &mut grade.reason
-        && may_want_files(grade.verdict, reason, check.reads_output(attempt))
+        && may_want_files(grade.verdict, reason, check.reads_output())
         && job.warden.output().metadata()?.len() == 0
     {
         *reason += &match &launch.output_files[..] {

@@ -1,7 +1,7 @@
 //! Step 4: what is made of a solver's answer.
 //!
-//! A built-in problem checks its own. For any other there are four ways: compare its [`Words`],
-//! take the score that it has [`Claimed`], ask a [`Checker`], or hear an [`Interactor`].
+//! A built-in problem checks its own. Any other has one of three ways for a whole run: compare
+//! the [`Words`] with an answer, ask its [`Tools`], or take the score that the solver has [`Claimed`].
 
 mod claimed;
 mod dialect;
@@ -11,8 +11,8 @@ mod tools;
 mod words;
 
 pub use claimed::Claimed;
-pub use dialect::REJECTIONS;
+pub use dialect::{Arbiter, REJECTIONS};
 pub use grade::{Check, Grade, grade};
 pub use score::Scale;
-pub use tools::{Checker, Interactor};
-pub use words::Words;
+pub use tools::Tools;
+pub use words::{Words, same_words};

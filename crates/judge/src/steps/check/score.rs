@@ -1,8 +1,10 @@
 //! Finding a score in what a program has said, and what its value means.
 
+use std::fs;
+use std::path::Path;
 use std::sync::LazyLock;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, anyhow, ensure};
 use regex_lite::Regex;
 
 use super::grade::Grade;
@@ -23,13 +25,6 @@ pub struct Scale {
 #[derive(Clone)]
 pub(super) struct Pattern(Regex);
 
-/// A score as it was written.
-pub(super) struct Claim {
-    pub score: String,
-    /// The last line that was said after it.
-    pub afterword: Option<String>,
-}
-
 impl Scale {
     pub fn new(scoring: &Scoring) -> anyhow::Result<Self> {
         Ok(Self {
@@ -39,21 +34,25 @@ impl Scale {
         })
     }
 
-    /// AtCoder's tools give an invalid answer 0, and Topcoder's -1. Where more is better, a 0 can
-    /// win nothing and may well be a valid answer's.
+    /// AtCoder's tools and testlib give an invalid answer 0, and Topcoder's -1.
     pub(super) fn grade(&self, score: f64, words: &str) -> Grade {
-        let mark = || {
-            let cause = if words.is_empty() { String::new() } else { format!(": {words}") };
-            format!("the mark of an invalid answer{cause}")
-        };
-        let rejected =
-            || Grade::rejected(Verdict::WrongAnswer, format!("a score of {score}, {}", mark()));
-        match score {
-            ..0.0 => rejected(),
-            0.0 if self.allows_zero => Grade::accepted(0.0),
-            0.0 if self.minimizes => rejected(),
-            0.0 => Grade::accepted(0.0).doubting(Some(format!("a score of 0, perhaps {}", mark()))),
-            _ => Grade::accepted(score),
+        if score > 0.0 || score == 0.0 && self.allows_zero {
+            return Grade::accepted(score.abs());
+        }
+        let cause = if words.is_empty() { String::new() } else { format!(": {words}") };
+        let advice = if score == 0.0 { " (if 0 is a valid score, give --allow-zero)" } else { "" };
+        let reason = format!("a score of {score}, the mark of an invalid answer{cause}{advice}");
+        Grade::rejected(Verdict::WrongAnswer, reason)
+    }
+
+    /// Why no score was found in what ends in these words.
+    pub(super) fn lack(&self, words: &str) -> anyhow::Error {
+        match (&self.pattern, words) {
+            (Some(_), _) => anyhow!("the --score-pattern has no match in {words:?}"),
+            (None, "") => anyhow!("it printed no line `Score = N`"),
+            _ => anyhow!(
+                "it printed no line `Score = N`, but {words:?}; another form needs a --score-pattern"
+            ),
         }
     }
 }
@@ -71,28 +70,27 @@ impl Pattern {
         Ok(Self(regex))
     }
 
+    /// Whether it ends in an empty group, and so names the words with which a tool accepts.
+    pub fn names_acceptance(&self) -> bool {
+        self.0.as_str().ends_with("()")
+    }
+
     /// The first group of the last match. A terminal's colours are no part of the text.
-    pub fn claim_in(&self, said: &str) -> Option<Claim> {
+    pub fn score_in(&self, said: &str) -> Option<String> {
         static COLOUR: LazyLock<Regex> =
             LazyLock::new(|| Regex::new("\x1b\\[[0-9;]*[mK]").expect("it is valid"));
         let said = if said.contains('\x1b') { COLOUR.replace_all(said, "") } else { said.into() };
         let found = self.0.captures_iter(&said).last()?;
         let score = match found.get(1).map_or("", |group| group.as_str().trim()) {
-            // The way to name the words with which a checker accepts.
-            "" if self.0.as_str().ends_with("()") => "1",
+            "" if self.names_acceptance() => "1",
             score => score,
         };
-        let whole = found.get(0)?;
-        let rest = &said[whole.end() - usize::from(whole.as_str().ends_with('\n'))..];
-        let afterword = rest.split_once('\n').and_then(|(_, rest)| messages(rest).next_back());
-        Some(Claim { score: score.to_owned(), afterword: afterword.map(shortened) })
+        Some(score.to_owned())
     }
 }
 
-/// The grade of an answer for which the pattern finds no score.
-pub(super) fn unmatched(said: &str) -> Grade {
-    let reason = format!("the --score-pattern has no match in {:?}", last_lines(said));
-    Grade::rejected(Verdict::WrongAnswer, reason)
+pub(super) fn read(path: &Path) -> std::io::Result<String> {
+    Ok(String::from_utf8_lossy(&fs::read(path)?).into_owned())
 }
 
 pub(super) fn number(score: &str) -> anyhow::Result<f64> {

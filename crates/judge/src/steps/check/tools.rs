@@ -1,132 +1,109 @@
 //! Having the problem's own programs judge an answer.
 
-use super::dialect::{Acceptance, Ruling, ruling};
+use super::dialect::Arbiter;
 use super::grade::{Check, Grade, first_line};
-use super::score::Scale;
 use super::words::Words;
-use crate::process::{Input, Outcome, PartnerOutcome, Role};
-use crate::run::Verdict;
+use crate::messages::Messages;
+use crate::process::{Input, Outcome, Role};
+use crate::run::{Dialect, Setup, Verdict};
 use crate::steps::execute::Attempt;
-use crate::steps::find::{Case, Job, Tool};
+use crate::steps::find::{Case, Job};
+use crate::support::command::is_interpreter;
+use crate::support::shell::split;
 
-/// A program that reads the answer once the solver is done.
-pub struct Checker {
-    pub tool: Tool,
-    pub scale: Scale,
+/// An interactor, a checker, or both: the checker then reads what the interactor wrote.
+pub struct Tools {
+    pub interactor: Option<Arbiter>,
+    pub checker: Option<Arbiter>,
 }
 
-/// A program that has talked to the solver. What it writes to `{output}` is the answer.
-pub struct Interactor {
-    pub tool: Tool,
-    pub scale: Scale,
-    pub checker: Option<Checker>,
-}
-
-/// The grade of an answer that `tool` has accepted.
-fn accepted(tool: &Tool, scale: &Scale, said: Acceptance, case: &Case) -> anyhow::Result<Grade> {
-    let Acceptance { score, words, unread } = said;
-    let unread = unread.map(|text| {
-        format!("the {} said {text:?}, which is not understood; give a --score-pattern", tool.name)
-    });
-    match score {
-        Some(score) => Ok(scale.grade(score, &words)),
-        None if scale.minimizes => {
-            let unread = unread.map_or(String::new(), |unread| format!(": {unread}"));
-            Err(tool.failure(case, format!("it printed no line `Score = N` to minimize{unread}")))
-        }
-        None => Ok(Grade::accepted(1.0).doubting(unread)),
+impl Arbiter {
+    fn grade(&self, outcome: &Outcome, case: &Case, job: &Job) -> anyhow::Result<Grade> {
+        let said = Messages::read(&job.warden.errors_of(Role::Checker))?;
+        let grade = self.ruling(outcome, &said, job).map_err(|why| self.tool.failure(case, why))?;
+        Ok(Grade { data: said.data, ..grade })
     }
 }
 
-fn with_data(mut grade: Grade, outcome: &Outcome) -> Grade {
-    grade.data = outcome.messages.data.clone().into_iter().chain(grade.data).collect();
-    grade
-}
-
-impl Checker {
-    /// Where the checker gives no score, `earlier` stands.
-    fn ask(&self, case: &Case, earlier: Option<f64>, job: &mut Job) -> anyhow::Result<Grade> {
-        let Self { tool, scale } = self;
-        let outcome =
-            tool.run(Role::Checker, Input::File(job.warden.output().into()), case, job)?;
-        let ruling = ruling(tool, &outcome, scale.pattern.as_ref(), job);
-        let grade = match ruling.map_err(|cause| tool.failure(case, cause))? {
-            Ruling::Rejected(grade) => grade,
-            Ruling::Accepted(said) => {
-                let earlier = earlier.filter(|_| said.unread.is_none());
-                accepted(tool, scale, Acceptance { score: said.score.or(earlier), ..said }, case)?
-            }
-        };
-        Ok(with_data(grade, &outcome))
+impl Tools {
+    /// The interactor's grade, if there is an interactor.
+    fn heard(&self, attempt: &Attempt, job: &Job) -> Option<anyhow::Result<Grade>> {
+        let (interactor, partner) =
+            self.interactor.as_ref().zip(attempt.ran.outcome.partner.as_ref())?;
+        Some(interactor.grade(&partner.outcome, attempt.case, job))
     }
 }
 
-impl Check for Checker {
+impl Check for Tools {
     fn check(&self, attempt: &Attempt, job: &mut Job) -> anyhow::Result<Grade> {
-        self.ask(attempt.case, None, job)
+        let (case, heard) = (attempt.case, self.heard(attempt, job).transpose()?);
+        let is_open =
+            |grade: &Grade| grade.verdict == Verdict::Accepted && grade.next_pass.is_none();
+        let mut grade = heard.unwrap_or(Grade::accepted(1.0));
+        if let Some(checker) = self.checker.as_ref().filter(|_| is_open(&grade)) {
+            let output = Input::File(job.warden.output().into());
+            let ran = checker.tool.run(Role::Checker, output, case, job)?;
+            let mut checked = checker.grade(&ran.outcome, case, job)?;
+            if (grade.scored, checked.scored) == (Some(true), Some(false)) {
+                (checked.score, checked.scored) = (grade.score, grade.scored);
+            }
+            grade = Grade { data: grade.data.into_iter().chain(checked.data).collect(), ..checked };
+        }
+        let Some(last) = self.checker.as_ref().or(self.interactor.as_ref()) else {
+            return Ok(grade);
+        };
+        if grade.scored != Some(false) {
+            return Ok(grade);
+        } else if last.scale.minimizes || last.dialect == Some(Dialect::Score) {
+            return Err(last.tool.failure(case, last.scale.lack("")).into());
+        }
+        // testlib's interactors often only take the answer down, and leave the verdict to a checker.
+        let is_unread =
+            self.checker.is_none() && case.answer.is_some() && !last.tool.takes("{answer}");
+        if is_unread
+            && job.warden.output().metadata()?.len() > 0
+            && let Some(difference) = Words::default().difference(case, job)?
+        {
+            let advice =
+                "Give the problem's --checker, or a --protocol if the interactor's word is final";
+            let cause = format!(
+                "it accepted, but its {{output}} is not the answer: {difference}. {advice}"
+            );
+            return Err(last.tool.failure(case, cause).into());
+        }
+        Ok(grade)
+    }
+
+    fn before_failure(&self, attempt: &Attempt, job: &mut Job) -> anyhow::Result<Option<Grade>> {
+        let is_first = attempt.ran.outcome.partner.as_ref().is_some_and(|it| it.is_first);
+        let heard = is_first.then(|| self.heard(attempt, job)).flatten().transpose()?;
+        Ok(heard.filter(|grade| grade.verdict != Verdict::Accepted))
     }
 
     /// A checker is not troubled with half an answer.
     fn stray_line(&self, _attempt: &Attempt, job: &mut Job) -> anyhow::Result<Option<String>> {
         first_line(job)
     }
-}
 
-impl Interactor {
-    fn ruling(&self, attempt: &Attempt, job: &Job) -> anyhow::Result<Ruling> {
-        let pattern = self.scale.pattern.as_ref().filter(|_| self.checker.is_none());
-        ruling(&self.tool, &partner(attempt).outcome, pattern, job)
-            .map_err(|cause| self.tool.failure(attempt.case, cause))
-    }
-
-    /// testlib's interactors often only take the answer down, and leave the verdict to a checker.
-    fn unchecked(&self, said: Acceptance, case: &Case, job: &Job) -> anyhow::Result<Grade> {
-        let has_judged = said.score.is_some() || job.warden.output().metadata()?.len() == 0;
-        let grade = accepted(&self.tool, &self.scale, said, case)?;
-        if has_judged {
-            return Ok(grade);
-        }
-        let advice = "give the problem's --checker, or /dev/null in place of {output}";
-        let difference = case.answer.as_ref().map(|_| Words::default().difference(case, job));
-        Ok(match difference.transpose()? {
-            Some(None) => grade,
-            Some(Some(difference)) if !self.tool.takes("{answer}") => {
-                let reason = format!("the interactor's output, {difference}");
-                Grade::rejected(Verdict::WrongAnswer, reason)
-            }
-            _ => grade.doubting(Some(format!("nothing checked the interactor's output; {advice}"))),
-        })
+    fn reads_output(&self) -> bool {
+        self.interactor.is_none()
     }
 }
 
-fn partner<'a>(attempt: &'a Attempt) -> &'a PartnerOutcome {
-    attempt.outcome.partner.as_ref().expect("an interactor is run as the solver's partner")
-}
-
-impl Check for Interactor {
-    fn check(&self, attempt: &Attempt, job: &mut Job) -> anyhow::Result<Grade> {
-        let grade = match (self.ruling(attempt, job)?, &self.checker) {
-            (Ruling::Rejected(grade), _) => grade,
-            (Ruling::Accepted(said), Some(checker)) => {
-                checker.ask(attempt.case, said.score, job)?
-            }
-            (Ruling::Accepted(said), None) => self.unchecked(said, attempt.case, job)?,
+impl Setup {
+    /// What gave a run its scores. It is equal for two runs only if those may be compared: their
+    /// tools have the same contents, whatever their names, and were read in the same way.
+    pub fn scorer(&self) -> Vec<String> {
+        let scoring = &self.scoring;
+        let commands = [&scoring.interactor, &scoring.checker].into_iter().flatten();
+        let words = commands.flat_map(|command| split(command).unwrap_or_default());
+        let contents = |word: String| {
+            let file = [&*word, word.split_once('=').unwrap_or_default().1];
+            let hash = file.iter().find_map(|&name| self.files.get(name));
+            hash.filter(|_| !is_interpreter(word.as_ref())).cloned().unwrap_or(word)
         };
-        Ok(with_data(grade, &partner(attempt).outcome))
-    }
-
-    fn before_failure(&self, attempt: &Attempt, job: &mut Job) -> anyhow::Result<Option<Grade>> {
-        if !partner(attempt).is_first {
-            return Ok(None);
-        }
-        let grade = match self.ruling(attempt, job)? {
-            Ruling::Rejected(grade) => Some(grade),
-            Ruling::Accepted(said) => said.score.map(|score| self.scale.grade(score, &said.words)),
-        };
-        Ok(grade.filter(|grade| grade.verdict != Verdict::Accepted))
-    }
-
-    fn reads_output(&self, _attempt: &Attempt) -> bool {
-        false
+        let is_mute = scoring.protocol == Some(Dialect::Exit);
+        let reading = format!("{:?} {:?} {is_mute}", scoring.check, scoring.score_pattern);
+        words.chain(self.tool_includes.iter().cloned()).map(contents).chain([reading]).collect()
     }
 }

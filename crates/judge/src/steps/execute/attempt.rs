@@ -7,17 +7,20 @@ use std::path::Path;
 use tempfile::TempDir;
 
 use super::protocol::Protocol;
-use crate::process::{Ending, Outcome, Whole, start};
+use crate::process::{Ending, Whole};
 use crate::run::{Launch, Limits, Setup, Verdict};
-use crate::sandbox::{Sandbox, View, WORK_FOLDER};
+use crate::sandbox::{View, WORK_FOLDER};
 use crate::steps::build::Solver;
-use crate::steps::find::{Case, Job, NoVerdict};
+use crate::steps::find::{Case, Job, NoVerdict, Ran};
 use crate::support::command::mentions_java;
+
+/// A time limit that is seen this late has passed while the machine stood still.
+const STALL_SECONDS: f64 = 2.0;
 
 /// A solver's go at one input. Its answer is in the job's folder.
 pub struct Attempt<'a> {
     pub case: &'a Case,
-    pub outcome: Outcome,
+    pub ran: Ran,
     /// The verdict and its reason, if the answer need not be read.
     pub failure: Option<(Verdict, String)>,
 }
@@ -32,6 +35,7 @@ pub fn attempt<'a>(
 ) -> anyhow::Result<Attempt<'a>> {
     let mut task = protocol.task(&solver.command, case, job)?;
     (task.limits, task.environment) = (*limits, environment(limits, launch));
+    task.namespaces.clone_from(&job.namespaces);
     let folder = fresh_folder(job, launch)?;
     if let Some(folder) = folder.as_ref().map(TempDir::path) {
         task.folder = Some(folder.into());
@@ -41,21 +45,20 @@ pub fn attempt<'a>(
         task.whole = Whole::AtExit;
     }
     let max_output_bytes = task.max_output_bytes;
-    let outcome = match &solver.isolation {
-        None => start::run(&mut job.warden, &task)?,
+    let ran = match &solver.isolation {
+        None => job.run(task, None)?,
         Some((sandbox, view)) => {
             let view = with_case_files(view.clone(), solver, launch, folder.as_ref(), job)?;
-            let outcome = sandbox.run(task, &view, &mut job.warden)?;
-            if let Some(fault) = Sandbox::fault(&outcome) {
-                let cause = start::shebang_flaw(&solver.command[0]).unwrap_or(fault.to_owned());
-                let name = &case.name;
-                return Err(NoVerdict(format!("the sandbox failed on case {name}: {cause}")).into());
-            }
-            outcome
+            job.run(task, Some((sandbox, &view)))?
         }
     };
-    let failure = failure(&outcome, solver, limits, max_output_bytes);
-    Ok(Attempt { case, outcome, failure })
+    let (limit, outcome) = (limits.seconds.unwrap_or(f64::INFINITY), &ran.outcome);
+    let had_its_time = outcome.cpu_time.is_some_and(|time| time.as_secs_f64() >= limit);
+    if outcome.time.as_secs_f64() > limit + STALL_SECONDS && !had_its_time {
+        return Err(NoVerdict(format!("the machine stood still during case {}", case.name)).into());
+    }
+    let failure = failure(&ran, solver, limits, max_output_bytes);
+    Ok(Attempt { case, ran, failure })
 }
 
 /// Go lets garbage grow as large as its live heap, unless it is told the limit.
@@ -104,25 +107,33 @@ fn with_case_files(
 }
 
 fn failure(
-    outcome: &Outcome,
+    ran @ Ran { outcome, said }: &Ran,
     solver: &Solver,
     &Limits { seconds, cpu_seconds, memory_mb, .. }: &Limits,
     max_output_bytes: u64,
 ) -> Option<(Verdict, String)> {
     let is_heap_full = ["OutOfMemoryError: Java heap", "JavaScript heap out of memory"]
         .iter()
-        .any(|sign| outcome.last_words.contains(sign));
+        .any(|sign| said.last_words.contains(sign));
     Some(match &outcome.ending {
         Ending::Answered => return None,
         // We made the heap as large as the limit allows.
         Ending::Crashed(_) if is_heap_full && solver.is_source && memory_mb.is_some() => {
-            (Verdict::MemoryLimit, outcome.last_words.clone())
+            (Verdict::MemoryLimit, said.last_words.clone())
         }
-        Ending::Crashed(_) => (Verdict::Crashed, outcome.crash()?),
+        Ending::Crashed(_) => (Verdict::Crashed, ran.crash()?),
         Ending::ThreadLimit => {
             (Verdict::Crashed, "more processes and threads than --isolate allows".to_owned())
         }
-        Ending::TimeLimit => (Verdict::TimeLimit, format!("not done within {} s", seconds?)),
+        Ending::TimeLimit => {
+            let unread = outcome.partner.iter().map(|it| it.unread_bytes).find(|&bytes| bytes > 0);
+            let cause =
+                unread.map(|it| format!("; it left {it} bytes of the interactor's replies unread"));
+            (
+                Verdict::TimeLimit,
+                format!("not done within {} s{}", seconds?, cause.unwrap_or_default()),
+            )
+        }
         Ending::CpuTimeLimit => {
             (Verdict::TimeLimit, format!("over {} s of processor time", cpu_seconds?))
         }

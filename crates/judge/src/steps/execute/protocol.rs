@@ -2,14 +2,14 @@
 
 use std::ffi::OsString;
 
-use crate::process::{Input, Partner, Task};
-use crate::steps::find::{Case, Job, MAX_BYTES, Tool};
+use crate::process::{Input, MAX_BYTES, Partner, Task};
+use crate::steps::find::{Case, Job, Tool};
 use crate::support::template::fill;
 
 /// What this step needs of a problem.
 pub trait Protocol: Sync {
     /// The solver's task, but for its limits and its surroundings.
-    fn task(&self, command: &[OsString], case: &Case, job: &Job) -> anyhow::Result<Task>;
+    fn task(&self, command: &[OsString], case: &Case, job: &mut Job) -> anyhow::Result<Task>;
 }
 
 /// A task that reads the job's input. No right answer takes `max_output_bytes`.
@@ -20,16 +20,13 @@ pub fn on_input(command: &[OsString], job: &Job, max_output_bytes: u64) -> Task 
 
 /// The solver reads its input, and its answer is whole when it exits. Its command may hold
 /// `{input}` and `{seed}`.
-pub struct Plain {
-    /// All of its standard error will be searched.
-    pub keeps_errors: bool,
-}
+pub struct Plain;
 
 impl Protocol for Plain {
-    fn task(&self, command: &[OsString], case: &Case, job: &Job) -> anyhow::Result<Task> {
+    fn task(&self, command: &[OsString], case: &Case, job: &mut Job) -> anyhow::Result<Task> {
         let (input, seed) = (job.input(), case.name.to_string());
         let command = fill(command, &[("{input}", input.as_os_str()), ("{seed}", seed.as_ref())]);
-        Ok(Task { keeps_errors: self.keeps_errors, ..on_input(&command, job, MAX_BYTES) })
+        Ok(on_input(&command, job, MAX_BYTES))
     }
 }
 
@@ -41,12 +38,12 @@ pub struct Interactive {
 }
 
 impl Protocol for Interactive {
-    fn task(&self, command: &[OsString], case: &Case, job: &Job) -> anyhow::Result<Task> {
+    fn task(&self, command: &[OsString], case: &Case, job: &mut Job) -> anyhow::Result<Task> {
         let input = Input::Partner(Partner {
             command: self.interactor.command(case, job)?,
             seconds: self.interactor.seconds,
             rejections: self.rejections.to_vec(),
         });
-        Ok(Task { input, ..Plain { keeps_errors: false }.task(command, case, job)? })
+        Ok(Task { input, ..Plain.task(command, case, job)? })
     }
 }

@@ -1,4 +1,4 @@
-//! Finding inputs among the user's files. None that looks like one is passed over without a word.
+//! Finding inputs among the user's files. None is passed over without a word.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -7,92 +7,95 @@ use anyhow::ensure;
 use bivalent_files::listed;
 use walkdir::WalkDir;
 
-use super::case::{Answer, Case, Origin};
-use super::inputs::Inputs;
-use super::pairs::{answer_to, has_suffix, is_answer, is_kept};
+use super::case::{Case, Origin};
+use super::pairs::{
+    SOURCES_FOLDER, answer_by_template, answers_to, has_suffix, is_answer, is_kept,
+};
 use crate::run::CaseName;
 use crate::support::place_of;
 
 const INPUT_SUFFIXES: [&str; 2] = ["in", "txt"];
 
-/// The given files, and the inputs in the given folders.
+/// The given files, and the inputs in the given folders, with their answers by the `template` or
+/// else by their names.
 pub fn find(
     paths: &[PathBuf],
-    problem: &dyn Inputs,
+    template: Option<&str>,
     note: &dyn Fn(String),
 ) -> anyhow::Result<Vec<Case>> {
-    let mut found = Vec::new();
+    let (mut cases, mut skipped) = (Vec::new(), Vec::new());
     for root in paths {
-        if root.is_dir() {
-            let inputs = search(root, problem, note)?;
-            ensure!(
-                !inputs.is_empty(),
-                "{} holds no NAME.in or NAME.txt of this problem",
-                root.display()
-            );
-            for path in inputs {
-                found.push((case_name(path.strip_prefix(root)?), path));
+        // A pipe could be read only once.
+        ensure!(root.is_dir() || root.is_file(), "{} is no file or folder", root.display());
+        let before = cases.len() + skipped.len();
+        let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
+        for entry in walk.filter_entry(|it| it.depth() == 0 || it.file_name() != SOURCES_FOLDER) {
+            let path = entry?.into_path();
+            let below = Some(path.strip_prefix(root)?).filter(|it| it.file_name().is_some());
+            if !path.is_file() {
+                continue;
+            } else if let Some(why) = why_no_input(&path, below) {
+                skipped.push((why, path));
+                continue;
             }
-        } else {
-            // A pipe could be read only once.
-            ensure!(root.is_file(), "{} is no file or folder", root.display());
-            found.push((case_name(root.file_name().unwrap_or_default().as_ref()), root.clone()));
+            let name = case_name(below.unwrap_or(path.file_name().unwrap_or_default().as_ref()));
+            let mut case = Case::new(CaseName::File(name), Origin::File(path.clone()));
+            case.answer_files = match template {
+                Some(template) => vec![answer_by_template(template, &case)],
+                None => answers_to(&path),
+            };
+            cases.push(case);
         }
+        ensure!(
+            cases.len() + skipped.len() > before,
+            "{} holds no NAME.in or NAME.txt",
+            root.display()
+        );
     }
-    Ok(with_distinct_names(found))
+    let answers: HashSet<_> =
+        cases.iter().flat_map(|case| &case.answer_files).filter_map(|it| place_of(it)).collect();
+    let is_paired = |path: &Path| place_of(path).is_some_and(|it| answers.contains(&it));
+    cases.retain(|case| !case.path().is_some_and(is_paired));
+    skipped.retain(|(why, path)| !why.is_empty() && !is_paired(path));
+    skipped.sort_by_key(|&(why, _)| why);
+    for alike in skipped.chunk_by(|a, b| a.0 == b.0) {
+        note(format!(
+            "Skipped, as {}: {}.",
+            alike[0].0,
+            listed(alike.iter().map(|it| escaped(&it.1)))
+        ));
+    }
+    let names = || listed(paths.iter().map(|path| path.display()));
+    ensure!(!cases.is_empty(), "{} holds no NAME.in or NAME.txt that is an input", names());
+    Ok(with_distinct_names(cases))
 }
 
-/// The inputs in a folder, to any depth. A data set's folder also holds other problems' files.
-fn search(
-    root: &Path,
-    problem: &dyn Inputs,
-    note: &dyn Fn(String),
-) -> anyhow::Result<Vec<PathBuf>> {
-    let (mut inputs, mut kept, mut misnamed) = (Vec::new(), Vec::new(), Vec::new());
-    for entry in WalkDir::new(root).follow_links(true).sort_by_file_name() {
-        let path = entry?.into_path();
-        if !path.is_file() || is_answer(&path) {
-            continue;
+/// Why a file is none, if it was named or was found `below` a folder. It is empty where that is no news.
+fn why_no_input(path: &Path, below: Option<&Path>) -> Option<&'static str> {
+    let is_input = has_suffix(path, &INPUT_SUFFIXES);
+    let news = |why| Some(if is_input { why } else { "" });
+    match below {
+        Some(below) if below.iter().any(|it| it.as_encoded_bytes()[0] == b'.') => news("hidden"),
+        Some(below) if is_kept(path) && (!is_input || below.iter().count() > 1) => {
+            news("kept by an earlier run")
         }
-        let is_hidden = path.strip_prefix(root)?.iter().any(|it| it.as_encoded_bytes()[0] == b'.');
-        if !has_suffix(&path, &INPUT_SUFFIXES) {
-            let is_odd = !is_hidden && !has_suffix(&path, &["err", "jsonl"]);
-            misnamed.extend((is_odd && problem.recognize(&path).is_ok()).then(|| escaped(&path)));
-        } else if path.parent() != Some(root) && is_kept(&path) {
-            kept.push(escaped(&path));
-        } else if let Err(why) = problem.recognize(&path) {
-            note(format!("Skipped, as no input of this problem: {}: {why:#}", escaped(&path)));
-        } else {
-            inputs.push(path);
-        }
+        _ if is_answer(path) => Some("the answer to no input"),
+        Some(_) if has_suffix(path, &["err", "jsonl"]) => Some(""),
+        Some(_) if !is_input => Some("not named NAME.in or NAME.txt"),
+        _ => None,
     }
-    for (why, files) in
-        [("kept by an earlier run", kept), ("not named NAME.in or NAME.txt", misnamed)]
-    {
-        if !files.is_empty() {
-            note(format!("Skipped, as {why}: {}.", listed(files)));
-        }
-    }
-    Ok(inputs)
 }
 
 /// Takes each case once, and calls files that would share a name by their whole paths. A link to
 /// another case's input is a case of its own, for its answer may differ.
-fn with_distinct_names(found: Vec<(String, PathBuf)>) -> Vec<Case> {
-    let mut found = Vec::from_iter(found.into_iter().map(|(name, it)| (name, answer_to(&it), it)));
-    let mut seen = HashSet::new();
-    found.retain(|(_, answer, path)| {
-        seen.insert((place_of(path).unwrap_or(path.clone()), answer.as_deref().and_then(place_of)))
-    });
-    let mut uses = HashMap::new();
-    found.iter().for_each(|(name, ..)| *uses.entry(name.clone()).or_insert(0) += 1);
-    let case = |(name, answer, path): (String, Option<PathBuf>, PathBuf)| {
-        let name = CaseName::File(if uses[&name] == 1 { name } else { escaped(&path) });
-        let mut case = Case::new(name, Origin::File(path));
-        case.answer = answer.map(Answer::File);
-        case
-    };
-    found.into_iter().map(case).collect()
+fn with_distinct_names(mut cases: Vec<Case>) -> Vec<Case> {
+    let (mut seen, mut uses) = (HashSet::new(), HashMap::new());
+    cases.retain(|case| seen.insert(case.path().map(|it| place_of(it).unwrap_or(it.into()))));
+    cases.iter().for_each(|case| *uses.entry(case.name.clone()).or_insert(0) += 1);
+    for case in cases.iter_mut().filter(|case| uses[&case.name] > 1) {
+        case.name = CaseName::File(case.path().map(escaped).unwrap_or_default());
+    }
+    cases
 }
 
 /// The same on every system, so that runs from different machines can be compared.

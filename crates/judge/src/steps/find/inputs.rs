@@ -1,10 +1,12 @@
 //! What this step needs of a problem.
 
-use std::fs;
+use std::fs::{self, File};
 use std::path::Path;
+use std::time::{Duration, SystemTime};
 
-use super::case::{Answer, Case, Origin};
-use super::job::{Job, Loaded, NoVerdict, backdate};
+use super::case::{Case, Origin};
+use super::job::Job;
+use crate::support::watched::Stat;
 
 /// A problem's inputs.
 pub trait Inputs: Sync {
@@ -18,25 +20,25 @@ pub trait Inputs: Sync {
         true
     }
 
-    /// Says why a file does not begin as an input does.
-    fn recognize(&self, path: &Path) -> anyhow::Result<()>;
-
-    /// Measures a case, and reads all of it, so that a fault in it is never blamed on a solver.
-    /// Files may be made in `scratch`.
-    fn prepare(&self, case: &mut Case, scratch: &Path) -> anyhow::Result<()>;
-
-    /// The answer that is used, given the one that was found beside the input.
-    fn answer(&self, _case: &Case) -> anyhow::Result<Option<Answer>> {
-        Ok(None)
+    /// Whether a solver must be kept from a file that is named as the answer to `input` would be.
+    fn hides(&self, _input: Option<&Path>, _answer: &Path) -> bool {
+        false
     }
+
+    /// Measures a case, chooses its answer, and reads all of it, so that a fault in it is never
+    /// blamed on a solver. Files may be made in `scratch`.
+    fn prepare(&self, case: &mut Case, scratch: &Path) -> anyhow::Result<()>;
 
     /// Writes the job's input, as the plain text that a contest would give.
     fn write_input(&self, case: &Case, origin: &Origin, job: &mut Job) -> anyhow::Result<()>;
+}
 
-    /// Writes the reference's answer to it, for a case that has one.
-    fn write_answer(&self, _case: &Case, _job: &mut Job) -> anyhow::Result<()> {
-        Ok(())
-    }
+/// The start of the error for a file that is no input of the problem.
+pub fn malformed(path: &Path) -> String {
+    format!(
+        "an input is malformed. Mend it, or name the others with --cases or --only: {}",
+        path.display()
+    )
 }
 
 /// Gives a job an input, unless it has that one and no solver has changed it.
@@ -46,33 +48,17 @@ pub fn load(
     origin: &Origin,
     job: &mut Job,
 ) -> anyhow::Result<()> {
-    let loaded = match job.loaded.take() {
-        Some(loaded) if loaded.origin == *origin && loaded.stats == job.stats() => loaded,
-        _ => write(inputs, case, origin, job)?,
-    };
-    match &job.loaded.insert(loaded).failure {
-        Some(failure) => Err(failure.clone().into()),
-        None => Ok(()),
+    let stat = Stat::of(&job.input());
+    if job.loaded.as_ref().is_some_and(|loaded| loaded.0 == *origin && loaded.1 == stat) {
+        return Ok(());
     }
-}
-
-fn write(
-    inputs: &dyn Inputs,
-    case: &Case,
-    origin: &Origin,
-    job: &mut Job,
-) -> anyhow::Result<Loaded> {
+    job.unload();
     // A solver may have left a link in its place.
     let _ = fs::remove_file(job.input());
     inputs.write_input(case, origin, job)?;
-    backdate(&job.input())?;
-    let mut failure = None;
-    if case.answer == Some(Answer::Reference) {
-        let _ = fs::remove_file(job.reference_answer());
-        match inputs.write_answer(case, job) {
-            Ok(()) => backdate(&job.reference_answer())?,
-            Err(error) => failure = Some(error.downcast::<NoVerdict>()?),
-        }
-    }
-    Ok(Loaded { origin: origin.clone(), stats: job.stats(), failure })
+    // In an old file, a write shows even within one tick of the system's clock.
+    let in_2001 = SystemTime::UNIX_EPOCH + Duration::from_secs(1_000_000_000);
+    File::options().write(true).open(job.input())?.set_modified(in_2001)?;
+    job.loaded = Some((origin.clone(), Stat::of(&job.input())));
+    Ok(())
 }

@@ -8,9 +8,9 @@ mod pairs;
 pub mod seeds;
 mod tool;
 
-pub use case::{Answer, Case, Origin};
+pub use case::{Answer, Case, Made, NoVerdict, Origin, plain_text};
 pub use files::find;
-pub use inputs::{Inputs, load};
-pub use job::{Job, NoVerdict, plain_text};
-pub use pairs::KEPT_MARK;
-pub use tool::{MAX_BYTES, Tool};
+pub use inputs::{Inputs, load, malformed};
+pub use job::{Job, Ran};
+pub use pairs::{SOURCES_FOLDER, answer_by_template, is_kept, receipt_of};
+pub use tool::Tool;

@@ -3,26 +3,25 @@
 use std::ffi::OsString;
 use std::fmt::Display;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure};
 
-use super::case::Case;
-use super::job::{Job, NoVerdict, plain_text};
-use crate::process::{Ending, Input, MEGABYTE, Outcome, Role, Task, start};
+use super::case::{Case, NoVerdict, Origin, plain_text};
+use super::job::{Job, Ran};
+use crate::process::{Ending, Input, MAX_BYTES, Outcome, Role, Task};
 use crate::run::{Limits, STACK_MB};
-use crate::support::command::script_of;
+use crate::support::command::{in_utf_8, script_of};
 use crate::support::shell::split;
 use crate::support::template::{fill, mentions};
-
-/// The most that a tool, or a solver of a custom problem, may print.
-pub const MAX_BYTES: u64 = 256 * MEGABYTE;
 
 #[derive(Clone)]
 pub struct Tool {
     pub name: &'static str,
     pub words: Vec<String>,
     pub seconds: f64,
+    /// A solver of its case may be running, so its `{answer}` must have no name to be found by.
+    pub guards_answer: bool,
 }
 
 impl Tool {
@@ -33,7 +32,7 @@ impl Tool {
         needed: &[&str],
         seconds: f64,
     ) -> anyhow::Result<Self> {
-        let tool = Self { name, words: split(command)?, seconds };
+        let tool = Self { name, words: split(command)?, seconds, guards_answer: false };
         let has_one = needed.is_empty() || needed.iter().any(|it| tool.takes(it));
         ensure!(has_one, "the {name} needs {} in its command", needed.join(" or "));
         // An interpreter says so with an exit status that is also a verdict.
@@ -43,20 +42,26 @@ impl Tool {
         Ok(tool)
     }
 
+    pub fn gives_verdicts(&self) -> bool {
+        ["checker", "interactor"].contains(&self.name)
+    }
+
     pub fn takes(&self, placeholder: &str) -> bool {
         mentions(&self.words, placeholder)
     }
 
     /// The command for the case that a job has loaded. The files that it names are made.
-    pub fn command(&self, case: &Case, job: &Job) -> anyhow::Result<Vec<OsString>> {
-        let mut answer = job.reference_answer();
-        if let Some(saved) = case.answer_path().filter(|_| self.takes("{answer}")) {
-            answer.set_file_name("answer");
-            fs::write(&answer, plain_text(saved)?)?;
+    pub fn command(&self, case: &Case, job: &mut Job) -> anyhow::Result<Vec<OsString>> {
+        let mut answer = PathBuf::new();
+        if self.takes("{answer}") {
+            answer = job.lend_answer(&case.expected()?, self.guards_answer)?;
         }
         if self.takes("{feedback}") {
-            let _ = fs::remove_dir_all(job.feedback());
-            fs::create_dir(job.feedback())?;
+            // What a validator leaves there is for its next pass alone.
+            if !matches!(job.loaded, Some((Origin::Pass(_), _))) {
+                let _ = fs::remove_dir_all(job.feedback());
+            }
+            fs::create_dir_all(job.feedback())?;
         }
         // Kattis promises a separator at the folder's end.
         let (feedback, seed) = (job.feedback().join(""), case.name.to_string());
@@ -68,16 +73,10 @@ impl Tool {
             ("{feedback}", feedback.as_os_str()),
             ("{seed}", seed.as_ref()),
         ];
-        Ok(fill(&self.words, &values))
+        Ok(in_utf_8(fill(&self.words, &values)))
     }
 
-    pub fn run(
-        &self,
-        role: Role,
-        input: Input,
-        case: &Case,
-        job: &mut Job,
-    ) -> anyhow::Result<Outcome> {
+    pub fn run(&self, role: Role, input: Input, case: &Case, job: &mut Job) -> anyhow::Result<Ran> {
         let task = Task {
             command: self.command(case, job)?,
             role,
@@ -89,10 +88,9 @@ impl Tool {
                 ..Limits::default()
             },
             max_output_bytes: MAX_BYTES,
-            keeps_errors: role == Role::Checker,
             ..Task::default()
         };
-        start::run(&mut job.warden, &task)
+        job.run(task, None)
     }
 
     /// An error unless the tool exited by itself and in time.
@@ -105,16 +103,16 @@ impl Tool {
     }
 
     /// What it printed, if it succeeded.
-    pub fn printed(&self, outcome: &Outcome, job: &Job) -> anyhow::Result<Vec<u8>> {
-        self.ensure_ended(outcome)?;
-        if let Some(crash) = outcome.crash() {
+    pub fn printed(&self, ran: &Ran, job: &Job) -> anyhow::Result<Vec<u8>> {
+        self.ensure_ended(&ran.outcome)?;
+        if let Some(crash) = ran.crash() {
             bail!(crash);
         }
         plain_text(&job.warden.output_of(Role::Generator))
     }
 
     /// The error that leaves a case without a verdict.
-    pub fn failure(&self, case: &Case, cause: impl Display) -> anyhow::Error {
-        NoVerdict(format!("the {} failed on case {}: {cause:#}", self.name, case.name)).into()
+    pub fn failure(&self, case: &Case, cause: impl Display) -> NoVerdict {
+        NoVerdict(format!("the {} failed on case {}: {cause:#}", self.name, case.name))
     }
 }

@@ -3,5 +3,7 @@
 pub mod code;
 pub mod keep;
 mod locked_file;
+mod migration;
+pub mod restore;
 mod resume;
 pub mod run_file;

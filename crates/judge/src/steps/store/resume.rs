@@ -34,6 +34,7 @@ pub fn amended(earlier: &Header, header: &Header) -> Option<Header> {
     if header.setup.each.len() > earlier.setup.each.len() {
         amended.setup = header.setup.clone();
         amended.provenance.sources.clone_from(&header.provenance.sources);
+        amended.provenance.code.clone_from(&header.provenance.code);
     }
     amended.provenance.note = header.provenance.note.clone().or(amended.provenance.note);
     (amended != *earlier).then_some(amended)

@@ -1,5 +1,6 @@
 //! Run files: a header line, then one JSON line as each case ends.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
@@ -11,15 +12,18 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::locked_file::LockedFile;
+use super::migration::migrate;
 use super::resume::{amended, ensure_same};
 use crate::process::MEGABYTE;
-use crate::run::{Header, Judged, Problem};
+use crate::run::{CaseName, Header, Judged, Problem, Shape, withdraw_unscored};
 use crate::steps::build::Program;
 
 const FORMAT: &str = "bivalent-run";
-const NEWEST_VERSION: u64 = 3;
+const NEWEST_VERSION: u64 = 4;
 /// Room for a header that names a hundred thousand programs.
 const MAX_LINE_BYTES: u64 = 64 * MEGABYTE;
+/// As many as surely fit in that. Any more are only missing.
+const MAX_UNJUDGED: usize = 20_000;
 
 #[derive(Serialize)]
 struct Versioned<'a> {
@@ -27,9 +31,37 @@ struct Versioned<'a> {
     version: u64,
     #[serde(flatten)]
     header: &'a Header,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    unjudged: Vec<Unjudged>,
 }
 
-/// A header and the results under it.
+/// A case that was left without a verdict, as the header lists it.
+#[derive(Serialize, Deserialize)]
+pub struct Unjudged {
+    case: CaseName,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    program: Option<String>,
+    reason: Option<String>,
+    #[serde(flatten)]
+    shape: Shape,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    input_sha1: Option<String>,
+}
+
+impl From<&Judged> for Unjudged {
+    fn from(result: &Judged) -> Self {
+        let Judged { case, program, reason, shape, input_sha1, .. } = result.clone();
+        Self { case, program, reason, shape, input_sha1 }
+    }
+}
+
+impl From<Unjudged> for Judged {
+    fn from(Unjudged { case, program, reason, shape, input_sha1 }: Unjudged) -> Self {
+        Self { case, program, reason, shape, input_sha1, ..Self::default() }
+    }
+}
+
+/// A header and its results, with the cases that have no verdict.
 #[derive(Debug)]
 #[allow(missing_docs)]
 pub struct Part {
@@ -43,13 +75,34 @@ struct Contents {
     /// The length without a last line that was cut short.
     whole_bytes: u64,
     lacks_newline: bool,
-    /// The version of the last header, and where its line ends.
-    header: (u64, u64),
+    /// Of each part: its version, and the cases that its header lists as unjudged.
+    heads: Vec<(u64, Vec<Unjudged>)>,
+}
+
+impl Contents {
+    /// The parts, as the newest version would have them.
+    fn into_parts(mut self) -> Vec<Part> {
+        for (Part { header, results }, (version, unjudged)) in self.parts.iter_mut().zip(self.heads)
+        {
+            if version < NEWEST_VERSION {
+                migrate(header, results);
+            }
+            withdraw_unscored(results.iter_mut());
+            if !unjudged.is_empty() {
+                // A line under the header is newer.
+                let judged: HashSet<_> = results.iter().map(Judged::key).collect();
+                results.extend(
+                    unjudged.into_iter().map(Judged::from).filter(|it| !judged.contains(&it.key())),
+                );
+            }
+        }
+        self.parts
+    }
 }
 
 /// Reads a run file in UTF-8, or several that were concatenated. A last line cut short is left out.
 pub fn read(input: impl Read) -> anyhow::Result<Vec<Part>> {
-    let parts = contents(input)?.parts;
+    let parts = contents(input)?.into_parts();
     ensure!(!parts.is_empty(), "it holds no run");
     Ok(parts)
 }
@@ -78,12 +131,7 @@ fn contents(input: impl Read) -> anyhow::Result<Contents> {
             let text = text.trim_start_matches('\u{feff}').trim();
             let lacks_newline = !matches!(line.last(), Some(b'\n' | b'\r'));
             match serde_json::from_str(text) {
-                Ok(value) => {
-                    let version = add(value, &mut contents.parts);
-                    if let Some(version) = version.with_context(|| format!("line {number}"))? {
-                        contents.header = (version, contents.whole_bytes + line.len() as u64);
-                    }
-                }
+                Ok(value) => add(value, &mut contents).with_context(|| format!("line {number}"))?,
                 Err(_) if text.is_empty() => {}
                 Err(error) if lacks_newline && error.is_eof() && is_ours(text, &contents.parts) => {
                     return Ok(contents);
@@ -104,23 +152,23 @@ fn is_ours(text: &str, parts: &[Part]) -> bool {
     begins(&format!("{{\"format\":\"{FORMAT}\"")) || !parts.is_empty() && begins("{\"case\":")
 }
 
-/// Returns the version, if the line is a header.
-fn add(value: Value, parts: &mut Vec<Part>) -> anyhow::Result<Option<u64>> {
+fn add(mut value: Value, Contents { parts, heads, .. }: &mut Contents) -> anyhow::Result<()> {
     if value["format"] == FORMAT {
         let version = &value["version"];
         ensure!(
             matches!(version.as_u64(), Some(1..=NEWEST_VERSION)),
             "format version {version}, but this Bivalent reads up to {NEWEST_VERSION}"
         );
-        let version = version.as_u64();
+        let version = version.as_u64().unwrap_or_default();
+        heads.push((version, Option::deserialize(value["unjudged"].take())?.unwrap_or_default()));
         parts.push(Part { header: Header::deserialize(value)?, results: Vec::new() });
-        return Ok(version);
+        return Ok(());
     }
     let part = parts.last_mut().context("not a run file: it does not begin with its format")?;
     let result = Judged::deserialize(value)?;
     ensure!(!result.is_accepted() || result.score >= 0.0, "an accepted case has a score below 0");
     part.results.push(result);
-    Ok(None)
+    Ok(())
 }
 
 /// A run file that is open for more results, and locked against other judges.
@@ -129,8 +177,10 @@ pub struct RunFile {
     path: PathBuf,
     /// We wrote the header and nothing else, so nothing is lost by removing it.
     is_bare: bool,
-    /// A line to take the place of the first so many bytes.
-    new_header: Option<(String, u64)>,
+    /// What is to take the place of the stored header.
+    new_header: Option<Header>,
+    /// Some case was without a verdict when the file was opened.
+    had_unjudged: bool,
 }
 
 impl RunFile {
@@ -154,27 +204,22 @@ impl RunFile {
             path: path.to_owned(),
             is_bare: false,
             new_header: None,
+            had_unjudged: false,
         };
         if run.file.get()?.metadata()?.is_file() {
             ensure!(
                 !is_standard_stream(run.file.get()?)?,
                 "the judge's own output goes there too, and would garble the run. Give --out a file of its own"
             );
-            let Contents {
-                mut parts,
-                whole_bytes,
-                lacks_newline,
-                header: (stored_version, header_end),
-            } = contents(decode(run.file.get()?))?;
+            let contents = contents(decode(run.file.get()?))?;
+            let Contents { whole_bytes, lacks_newline, .. } = contents;
+            let mut parts = contents.into_parts();
             let earlier = parts.pop();
             ensure!(parts.is_empty(), "it holds several runs, so none is resumed");
-            if let Some(Part { header: earlier, .. }) = &earlier {
+            if let Some(Part { header: earlier, results }) = &earlier {
                 ensure_same(header, programs, earlier)?;
-                if let Some(header) = &amended(earlier, header) {
-                    let line =
-                        line(&Versioned { format: FORMAT, version: stored_version, header })?;
-                    run.new_header = Some((line, header_end));
-                }
+                run.new_header = amended(earlier, header);
+                run.had_unjudged = !results.iter().all(Judged::has_verdict);
             }
             run.make_plain()?;
             let mut file = run.file.get()?;
@@ -188,7 +233,12 @@ impl RunFile {
                 None => run.is_bare = true,
             }
         }
-        run.write_line(&Versioned { format: FORMAT, version: NEWEST_VERSION, header })?;
+        run.write_line(&Versioned {
+            format: FORMAT,
+            version: NEWEST_VERSION,
+            header,
+            unjudged: Vec::new(),
+        })?;
         Ok((run, Vec::new()))
     }
 
@@ -200,13 +250,48 @@ impl RunFile {
         if plain == saved { Ok(()) } else { self.file.replace(&self.path, &plain) }
     }
 
-    /// Adds new programs and a new note to the header of a resumed run. It is a step of its own, so
-    /// that a run that is refused for another cause leaves the file as it is.
-    pub fn amend_header(&mut self) -> anyhow::Result<()> {
-        let Some((line, end)) = self.new_header.take() else { return Ok(()) };
-        let old = self.file.bytes()?;
-        let results = old.get(end as usize..).unwrap_or_default();
-        self.file.replace(&self.path, &[line.as_bytes(), results].concat())
+    /// Adds new programs and a new note to the header of a resumed run, and removes the lines of
+    /// cases that are to be judged again. It is a step of its own, so that a run that is refused for
+    /// another cause leaves the file as it is.
+    pub fn amend(&mut self) -> anyhow::Result<()> {
+        match self.new_header.take() {
+            Some(header) => self.revise(|part| part.header = header),
+            None if self.had_unjudged => self.revise(|_| {}),
+            None => Ok(()),
+        }
+    }
+
+    /// Has the header list those of a run's `results` that have no verdict.
+    pub fn conclude(&mut self, results: &[Judged]) -> anyhow::Result<()> {
+        let unjudged = Vec::from_iter(results.iter().filter(|it| !it.has_verdict()).cloned());
+        let is_file = self.file.get()?.metadata()?.is_file();
+        if unjudged.is_empty() && !self.had_unjudged || self.is_bare || !is_file {
+            return Ok(());
+        }
+        let keys: HashSet<_> = unjudged.iter().map(Judged::key).collect();
+        self.revise(|part| {
+            part.results.retain(|result| !keys.contains(&result.key()));
+            part.results.extend(unjudged);
+        })
+    }
+
+    /// Writes the whole file anew, in the newest version.
+    fn revise(&mut self, change: impl FnOnce(&mut Part)) -> anyhow::Result<()> {
+        let mut part = read(&self.file.bytes()?[..])?.remove(0);
+        change(&mut part);
+        let (judged, unjudged): (Vec<_>, Vec<_>) =
+            part.results.iter().partition(|it| it.has_verdict());
+        let unjudged = unjudged.into_iter().take(MAX_UNJUDGED).map(Unjudged::from).collect();
+        let mut text = line(&Versioned {
+            format: FORMAT,
+            version: NEWEST_VERSION,
+            header: &part.header,
+            unjudged,
+        })?;
+        for result in judged {
+            text += &line(result)?;
+        }
+        self.file.replace(&self.path, text.as_bytes())
     }
 
     /// Stores a result.

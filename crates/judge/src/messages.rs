@@ -1,85 +1,87 @@
-//! What a program says on standard error: its score, its `[DATA]` lines, and why it crashed.
+//! What a program has said: its score, its `[DATA]` lines, and why it crashed.
 
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
+use std::path::Path;
 
-use serde::{Deserialize, Serialize};
-
+use crate::process::{Ending, Outcome};
 use crate::run::Datum;
 
 /// A longer line is no score and no datum.
 const MAX_LINE_BYTES: usize = 1 << 10;
 const MAX_DATA: usize = 256;
 /// Room for the thousand frames that Java prints under a stack overflow.
-const TAIL_BYTES: usize = 1 << 18;
+const TAIL_BYTES: u64 = 1 << 18;
 const LAST_WORDS_LETTERS: usize = 200;
 
-/// The lines that are meant for a tool.
-#[derive(Debug, Default, Serialize, Deserialize)]
+/// What is read of one stream.
+#[derive(Default)]
 pub struct Messages {
     /// The N of the last line `Score = N`, as it was written.
     pub score: Option<String>,
-    /// The last line that came after it, and is no datum.
-    pub after_score: Option<String>,
     /// The last value of each name in a line `[DATA] name = value`.
     pub data: BTreeMap<String, Datum>,
+    /// The line that most likely says why the program ended.
+    pub last_words: String,
     /// A language's runtime has reported a fatal error. Its exit status may be 1, like a verdict's.
     pub is_fatal: bool,
 }
 
-/// Follows a stream of any length in bounded memory.
-#[derive(Default)]
-pub(super) struct Scanner {
-    messages: Messages,
-    line: Vec<u8>,
-    tail: Vec<u8>,
-}
-
-impl Scanner {
-    pub fn scan(&mut self, chunk: &[u8]) {
-        let is_line_end = |byte: &u8| matches!(byte, b'\n' | b'\r');
-        for part in chunk.split_inclusive(is_line_end) {
-            if self.line.len() <= MAX_LINE_BYTES {
-                self.line.extend_from_slice(part);
-            }
-            if part.last().is_some_and(is_line_end) {
-                self.end_line();
-            }
-        }
-        self.tail.extend_from_slice(chunk);
-        if self.tail.len() > 2 * TAIL_BYTES {
-            self.tail.drain(..self.tail.len() - TAIL_BYTES);
-        }
+impl Messages {
+    /// Those in a file that a warden has stored.
+    pub fn read(path: &Path) -> std::io::Result<Self> {
+        Self::of(File::open(path)?)
     }
 
-    fn end_line(&mut self) {
-        let Messages { score: last_score, after_score, data, .. } = &mut self.messages;
-        let may_be_ours = self.line.len() <= MAX_LINE_BYTES && self.line.contains(&b'=');
-        if may_be_ours || last_score.is_some() {
-            let line = String::from_utf8_lossy(&self.line);
-            if let Some(score) = score(&line).filter(|_| may_be_ours) {
-                (*last_score, *after_score) = (Some(score.to_owned()), None);
-            } else if let Some((name, value)) = datum(&line).filter(|_| may_be_ours) {
-                if data.len() < MAX_DATA || data.contains_key(name) {
-                    let number = value.parse().ok().filter(|number: &f64| number.is_finite());
-                    let value = number.map_or(Datum::Text(value.into()), Datum::Number);
-                    data.insert(name.to_owned(), value);
-                }
-            } else if last_score.is_some() && !line.trim().is_empty() {
-                *after_score = Some(line.trim().chars().take(LAST_WORDS_LETTERS).collect());
+    fn of(stream: impl Read + Seek) -> std::io::Result<Self> {
+        let (mut stream, mut messages) = (BufReader::new(stream), Self::default());
+        let mut line = Vec::new();
+        loop {
+            // Most of a long log is passed over a buffer at a time.
+            let buffer = stream.fill_buf()?;
+            let last_end = || buffer.iter().rposition(|&byte| byte == b'\n');
+            let passed = if buffer.contains(&b'=') { 0 } else { last_end().unwrap_or(0) };
+            stream.consume(passed);
+            if stream.read_until(b'\n', &mut line)? == 0 {
+                break;
             }
+            let parts = line.split(|&byte| byte == b'\r');
+            for part in parts.filter(|it| it.len() <= MAX_LINE_BYTES && it.contains(&b'=')) {
+                messages.take(&String::from_utf8_lossy(part));
+            }
+            line.clear();
         }
-        self.line.clear();
-    }
-
-    /// The line that most likely says why the program ended, and its messages.
-    pub fn finish(mut self) -> (String, Messages) {
-        self.end_line();
-        let tail = String::from_utf8_lossy(&self.tail);
+        let length = stream.stream_position()?;
+        stream.seek(SeekFrom::Start(length.saturating_sub(TAIL_BYTES)))?;
+        stream.read_to_end(&mut line)?;
+        let tail = String::from_utf8_lossy(&line);
         let lines: Vec<_> = tail.lines().filter(|line| !line.trim().is_empty()).collect();
         let fatal = (0..lines.len()).rev().find_map(|at| fatal_error(&lines, at));
-        self.messages.is_fatal = fatal.is_some();
+        messages.is_fatal = fatal.is_some();
         let words = fatal.or_else(|| last_message(&lines).map(str::to_owned)).unwrap_or_default();
-        (words.trim().chars().take(LAST_WORDS_LETTERS).collect(), self.messages)
+        messages.last_words = words.trim().chars().take(LAST_WORDS_LETTERS).collect();
+        Ok(messages)
+    }
+
+    fn take(&mut self, line: &str) {
+        if let Some(score) = score(line) {
+            self.score = Some(score.to_owned());
+        } else if let Some((name, value)) = datum(line)
+            && (self.data.len() < MAX_DATA || self.data.contains_key(name))
+        {
+            let number = value.parse().ok().filter(|number: &f64| number.is_finite());
+            self.data.insert(name.into(), number.map_or(Datum::Text(value.into()), Datum::Number));
+        }
+    }
+
+    /// The exit status and the last words of the program, if it crashed.
+    pub fn crash(&self, outcome: &Outcome) -> Option<String> {
+        match (&outcome.ending, &*self.last_words) {
+            (Ending::Crashed(status), "") => Some(status.clone()),
+            (Ending::Crashed(status), words) => Some(format!("{status}: {words}")),
+            _ => None,
+        }
     }
 }
 
@@ -173,9 +175,8 @@ mod tests {
     use super::*;
 
     fn scanned(text: &str) -> (String, Messages) {
-        let mut scanner = Scanner::default();
-        text.as_bytes().chunks(3).for_each(|chunk| scanner.scan(chunk));
-        scanner.finish()
+        let messages = Messages::of(std::io::Cursor::new(text)).unwrap();
+        (messages.last_words.clone(), messages)
     }
 
     #[test]
