@@ -57,6 +57,7 @@ pub fn serve() -> anyhow::Result<()> {
 /// It is for its owner alone. Its path has no link in it, so that it is the same inside a sandbox.
 fn scratch_folder() -> io::Result<tempfile::TempDir> {
     let folder = std::env::temp_dir();
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));

@@ -1,5 +1,8 @@
 //! The settings. A field's comment is its help, and its name is its flag and its key.
 
+// The brackets in a help are no links.
+#![allow(rustdoc::broken_intra_doc_links)]
+
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;

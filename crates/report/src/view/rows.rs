@@ -16,7 +16,7 @@ impl Report<'_> {
 
 /// A row of `names` and a tally.
 pub fn tally(mut names: Vec<Field>, tally: &Tally, problem: Problem) -> Vec<Field> {
-    names.push(number("cases", tally.cases).means("with a result"));
+    names.push(number("cases", tally.cases).means("with a verdict"));
     let score = optional("score", tally.known_score().map(grouped));
     match problem {
         Problem::Knights => names.extend([

@@ -29,7 +29,7 @@ With no COMMAND and no --each, Bivalent's own solver is judged.
 
 Examples:
   bivalent judge trees --shrink -- ./a.out
-  bivalent judge trees --cases 2022/quals --fail-fast --each solutions/*.py -- python3 {}")]
+  bivalent judge trees --cases 2022/quals/open.in --fail-fast --each solutions/*.py -- python3 {}")]
     Trees(Flags),
     /// Judge a solver of any other problem, with your generator or files and your checker
     #[command(mut_args = shown_for(Problem::Custom), after_help = "\
