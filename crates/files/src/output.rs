@@ -40,7 +40,7 @@ enum Way {
 pub struct Edition(Option<(Option<Identity>, u64, Option<SystemTime>)>);
 
 impl OutputFile {
-    /// Refuses a path that cannot be written, and no other. A [`Guard`](crate::Guard) does both.
+    /// Only for a file that a guard has [reserved](crate::Guard::reserve), and that has been read.
     pub fn new(path: impl Into<PathBuf>) -> anyhow::Result<Self> {
         Self::probed(path.into(), None)
     }

@@ -75,7 +75,8 @@ impl Dual {
         budget: &mut Budget<'_>,
     ) -> Result<Self, GaveUp> {
         let parts = budget.spread_over(separators.len(), turns[0].len(), |own, budget| {
-            let (mut numbering, mut states) = (Numbering::new(&separators), States::default());
+            let (mut numbering, mut states) =
+                (Numbering::new(&separators), States::of_band(turns[0].len()));
             let mut messages = Vec::new();
             for separator in &separators[own] {
                 let first = states.knights.len();

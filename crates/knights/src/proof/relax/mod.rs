@@ -19,6 +19,7 @@ mod cover;
 mod dual;
 mod evidence;
 mod lanes;
+mod mapped;
 mod motifs;
 mod packing;
 mod passing;
@@ -99,7 +100,9 @@ impl Relaxation<'_> {
             return Ok(());
         }
         let spare_links = self.limits.links.saturating_sub(CELL_LINKS * graph.len());
-        let most_links = spare_links.max(self.limits.links / 6);
+        // Tables that grow on many threads leave holes in the heap, which take up to a quarter.
+        let holes = spare_links / 4 * (self.most_bands - 1) / self.most_bands;
+        let most_links = (spare_links - holes).max(self.limits.links / 6);
         let resumed = self.earlier.map(|claim| self.resume(claim, most_links, budget));
         let resumed = resumed.transpose()?.flatten();
         if let Some((clusters, claim)) = resumed.as_ref().zip(self.earlier)

@@ -11,6 +11,7 @@ use super::UNIT;
 use super::bands::Band;
 use super::dual::Dual;
 use super::lanes::{LANES, LaneCells, Simd, Vector, flat, flat_mut, prefetch};
+use super::mapped::band_list;
 use super::shortlist::Shortlists;
 use super::states::Side;
 use crate::budget::{Budget, GaveUp};
@@ -65,6 +66,16 @@ struct Slot {
 }
 
 impl Descent {
+    /// For one of so many bands.
+    pub fn of_band(bands: usize) -> Self {
+        Self {
+            links: band_list(bands),
+            states: band_list(bands),
+            gains: band_list(bands),
+            ..Self::default()
+        }
+    }
+
     /// Begins again, with no gains.
     #[inline(always)]
     pub fn begin(

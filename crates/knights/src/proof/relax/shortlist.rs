@@ -8,6 +8,7 @@ use super::UNIT;
 use super::bands::Band;
 use super::cluster::Row;
 use super::lanes::{LANES, LaneCells, Simd, Vector, flat, flat_mut};
+use super::mapped::band_list;
 use crate::bits::ones;
 use crate::budget::{Budget, GaveUp};
 use crate::proof::float::{exp2, log2};
@@ -38,6 +39,11 @@ pub(super) struct Shortlists {
 }
 
 impl Shortlists {
+    /// For one of so many bands.
+    pub fn of_band(bands: usize) -> Self {
+        Self { weights: band_list(bands), ..Self::default() }
+    }
+
     pub fn clear(&mut self) {
         self.ends.clear();
         self.rows.clear();

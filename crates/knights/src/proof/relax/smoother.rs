@@ -56,8 +56,10 @@ impl Smoother {
         is_enough: impl Fn(i64) -> bool,
         budget: &mut Budget<'_>,
     ) -> Result<(), GaveUp> {
-        self.renewed.resize_with(dual.turns[0].len(), Shortlists::default);
-        self.descents.resize_with(dual.turns.iter().map(Vec::len).sum(), Descent::default);
+        let bands = dual.turns[0].len();
+        self.renewed.resize_with(bands, || Shortlists::of_band(bands));
+        self.descents
+            .resize_with(dual.turns.iter().map(Vec::len).sum(), || Descent::of_band(bands));
         self.best.clone_from(&dual.amounts);
         self.earlier.clone_from(&dual.amounts);
         let ending = dual.simd.run(

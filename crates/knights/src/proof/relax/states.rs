@@ -7,6 +7,7 @@
 
 use super::cluster::Cluster;
 use super::lanes::{LANE_CELLS, LANES, LaneCells};
+use super::mapped::band_list;
 use super::separator::Separator;
 use crate::bits::ones;
 use crate::budget::{Budget, GaveUp};
@@ -35,6 +36,13 @@ pub(super) struct States {
     pub knights: Vec<u32>,
     /// For each state, its place on each side.
     pub places: Vec<[u32; 2]>,
+}
+
+impl States {
+    /// For one of so many bands.
+    pub fn of_band(bands: usize) -> Self {
+        Self { links: band_list(bands), knights: band_list(bands), places: band_list(bands) }
+    }
 }
 
 /// Scratch space for numbering. Its tables go by the knights on a separator, and hold one more than
