@@ -168,7 +168,8 @@ fn a_proof_that_comes_while_a_solve_runs_is_weighed_too() {
     for (late, status) in [(&tight[..], 0), (SAMPLE.as_bytes(), 2), (b"notes", 2)] {
         let mut command = Command::new(env!("CARGO_BIN_EXE_bivalent"));
         command.args("knights solve board --effort 0 --certificate proof".split(' '));
-        let mut loose = command.current_dir(&desk).stdout(Stdio::piped()).spawn().unwrap();
+        command.current_dir(&desk).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut loose = command.spawn().unwrap();
         loose.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
         fs::write(&path, late).unwrap();
         assert_eq!(loose.wait_with_output().unwrap().status.code(), Some(status));

@@ -86,7 +86,7 @@ fn a_named_output_replaces_its_own_kind_and_no_other() {
         fs::write(&path, "").unwrap();
         desk.run(&words).code(status);
         desk.run(&words).code(status);
-        (words.contains(" check ").then_some("report").unwrap_or(name), fs::read(&path).unwrap())
+        (if words.contains(" check ") { "report" } else { name }, fs::read(&path).unwrap())
     });
     let texts = [
         BOARD,

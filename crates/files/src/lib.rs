@@ -17,4 +17,4 @@ pub use guard::Guard;
 pub use kind::{Kind, holds};
 pub use output::{Edition, OutputFile};
 pub use shown::{listed, printable};
-pub use text::{decode, open_text};
+pub use text::{decode, open_text, stoppable};

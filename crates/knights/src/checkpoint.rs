@@ -9,7 +9,7 @@ use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail, ensure};
-use bivalent_files::{Guard, Kind, OutputFile, open_text, remove_abandoned_drafts};
+use bivalent_files::{Guard, Kind, OutputFile, open_text, remove_abandoned_drafts, stoppable};
 use bivalent_rules::knights::certificate::Certificate;
 use bivalent_rules::knights::{Board, Placement, check};
 
@@ -139,7 +139,7 @@ impl Checkpoint {
             Ok((check(board, &placement)?, placement))
         })?;
         let certificate = read(certificate_file, |text| {
-            let certificate = Certificate::read(Stoppable { text, stop })?;
+            let certificate = Certificate::read(stoppable(text, || stop.is_set()))?;
             Ok(Verified::new(board, certificate, &mut || stop.is_set())?)
         });
         let mut notes = Vec::new();
@@ -244,17 +244,6 @@ impl Stop<'_> {
             self.asked = Instant::now();
         }
         self.is_set
-    }
-}
-
-struct Stoppable<'s, 'a> {
-    text: &'s mut dyn Read,
-    stop: &'s mut Stop<'a>,
-}
-
-impl Read for Stoppable<'_, '_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.stop.is_set() { Err(io::Error::other("stopped")) } else { self.text.read(buffer) }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Long work that releases the GIL and obeys Ctrl-C.
 
-use std::io::{self, Read};
+use std::io::Read;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
@@ -21,18 +21,7 @@ impl Stop {
 
     /// A stream of `text` that fails once the job should stop.
     pub fn reader<'a>(&'a self, text: &'a [u8]) -> impl Read + 'a {
-        Stoppable { stop: self, text }
-    }
-}
-
-struct Stoppable<'a> {
-    stop: &'a Stop,
-    text: &'a [u8],
-}
-
-impl Read for Stoppable<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.stop.is_set() { Err(io::Error::other("stopped")) } else { self.text.read(buffer) }
+        bivalent_files::stoppable(text, || self.is_set())
     }
 }
 
