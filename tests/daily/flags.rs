@@ -91,6 +91,7 @@ fn init_and_run_offer_every_flag_of_the_judge() {
     for problem in ["knights", "trees", "custom"] {
         let judge = flags(&format!("judge {problem}"));
         assert!(judge.contains("fail-fast") && judge.is_subset(&flags("run")));
-        assert_eq!(flags(&format!("init {problem}")), judge);
+        let init = flags(&format!("init {problem}"));
+        assert_eq!(Vec::from_iter(init.symmetric_difference(&judge)), ["starter"]);
     }
 }

@@ -152,3 +152,38 @@ fn a_source_that_does_not_build_is_told_once_and_is_no_baseline() {
     assert_eq!(run("echo (").matches(": compile_error: ").count(), 1);
     assert_has(&run("echo 1"), "Against bivalent-runs/custom-0001");
 }
+
+#[test]
+fn a_full_run_is_compared_only_with_a_full_one_and_the_leader_shows_its_note_and_code() {
+    let desk = project();
+    desk.write("in/0008.txt", "8\n");
+    desk.write("solver.sh", costs("1", "1"));
+    desk.shell("bivalent run --only 6-7 && bivalent run --only 6-7").success();
+    desk.write("solver.sh", costs("2", "2"));
+    assert!(!desk.printed("bivalent run -m plain").contains("Against bivalent-runs/"));
+    assert_has(&desk.printed("bivalent report"), "custom-0003: solver.sh is the only full run.");
+
+    desk.write("solver.sh", costs("4", "4"));
+    assert_has(
+        &desk.printed("bivalent run --only 7; bivalent run"),
+        "Against bivalent-runs/custom-0003",
+    );
+    let text = desk.printed("bivalent run --only 7 > /dev/null; bivalent report --last 2");
+    assert_has(
+        &text,
+        "custom-0003: solver.sh leads custom-0005: solver.sh by 500,000, which may be chance",
+    );
+    assert_has(
+        &text,
+        "Note on custom-0003: solver.sh: plain\nCode of custom-0003: solver.sh: bivalent-runs/bivalent-sources/",
+    );
+    assert!(!text.contains("custom-0006"), "{text}");
+
+    desk.shell(
+        "mkdir -p 'my pages'; mv bivalent-runs 'a#b'; bivalent report a#b --html 'my pages/r.html'",
+    );
+    let page = desk.read("my pages/r.html");
+    let address = page.split("<a class=item href=\"").nth(1).unwrap().split('"').next().unwrap();
+    assert_eq!(desk.read(&format!("my pages/{}", address.replace("%23", "#"))), costs("2", "2"));
+    assert!(address.starts_with("../a%23b/"), "{address}");
+}

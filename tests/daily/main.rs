@@ -117,3 +117,23 @@ fn run_says_where_the_project_is() {
     assert_has(&Desk::new().refusal("bivalent run"), "`bivalent init` writes one");
     assert_has(&Desk::with(SAMPLE).refusal("cd in; bivalent run"), ", which has one");
 }
+
+#[test]
+fn a_starter_is_two_commands_from_a_score_and_replaces_nothing() {
+    // Only the corner attacks both pawns.
+    let board = "3\n...\n..P\n.P.\n";
+    for (language, suffix) in [("C++", "cpp"), ("java", "java"), ("python", "py")] {
+        let desk = Desk::new();
+        desk.write("board.txt", board);
+        let init = format!(
+            "bivalent init knights --starter {language} --cases board.txt --time-limit 100"
+        );
+        desk.shell(&init).success();
+        assert_eq!(desk.json("bivalent run")["programs"][0]["total"], 1, "{language}");
+        let name = format!("KnightsAndPawns.{suffix}");
+        desk.write(&name, "mine");
+        assert_has(&desk.refusal(&format!("rm bivalent.toml; {init}")), &format!("{name} is here"));
+        assert_eq!(desk.read(&name), "mine");
+    }
+    assert_has(&Desk::new().refusal("bivalent init trees --starter cpp"), "only knights");
+}

@@ -83,3 +83,23 @@ fn the_answer_to_a_large_board_may_be_over_a_megabyte() {
     desk.write("large.in", format!("1100\n{}", (".".repeat(1000) + "\n").repeat(1100)));
     desk.judge("knights --cases large.in --time-limit 100").success();
 }
+
+#[test]
+fn only_takes_names_and_ranges_of_numbers() {
+    let desk = Desk::new("");
+    for name in ["0000", "0001", "0010", "0049", "0050", "1-10", "big/input07"] {
+        desk.write(&format!("t/{name}.in"), "");
+        desk.write(&format!("t/{name}.out"), "");
+    }
+    let picked = |words: &str| {
+        desk.judge_anew(&format!("custom --cases t --only {words} -- true")).success();
+        desk.column("case").to_string().replace('"', "")
+    };
+    assert_eq!(picked("0-49"), "[0000,0001,0010,0049,1-10,big/input07]");
+    assert_eq!(picked("1-10"), "[1-10]");
+    assert_eq!(picked("0001 7,50-99"), "[0001,0050,big/input07]");
+    assert_has(
+        &stderr(&desk.judge("custom --cases t --only 60-70").code(2)),
+        "no case is called 60-70",
+    );
+}

@@ -226,3 +226,17 @@ fn a_checkers_failure_costs_one_case_and_resuming_tries_it_again() {
     assert_has(&stdout(&judge(88).success()), "Pass rate: 2 of 2");
     assert_eq!(desk.read("checks").len(), 1);
 }
+
+#[test]
+fn only_a_checker_built_with_testlib_may_say_more_than_its_ok() {
+    let desk = Desk::with_case("", "");
+    let usage = "# <input-file> <output-file> <answer-file> [<report-file> [<-appes>]]";
+    let says = |line| format!("printf 'debug\\n{line}\\nsum = 5\\n' >&2");
+    for (mark, line, status) in
+        [(usage, "ok 3 numbers", 0), ("", "ok 3 numbers", 2), (usage, "NO", 2)]
+    {
+        desk.write_script("check", &format!("{mark}\n{}", says(line)));
+        desk.judge_anew("custom --cases t --checker './check {input} {output}' -- true")
+            .code(status);
+    }
+}

@@ -6,6 +6,7 @@
 mod answers;
 mod cases;
 mod checkers;
+mod classes;
 mod code;
 mod custom;
 mod files;
@@ -16,6 +17,7 @@ mod limits;
 mod machine;
 mod many;
 mod privacy;
+mod projects;
 mod resume;
 mod scripts;
 mod sources;

@@ -98,6 +98,8 @@ fn a_setting_stays_and_an_older_files_secret_reaches_no_page() {
     let settings = "env TEMP=0.000012345 MODE=fast PYTHONPATH=some/long/path sh solver.sh";
     let summary = stdout(&desk.judge_anew(&format!("knights --seeds 1 -- {settings}")));
     assert_has(&summary.replace('\'', ""), settings);
+    desk.judge_anew("knights --seeds 1 -- env DB=hunter2 sh solver.sh");
+    assert!(desk.read("run.jsonl").contains("DB=") && !desk.read("run.jsonl").contains("hunter2"));
     let old = include_str!("../samples/run-1-knights.jsonl");
     desk.write("old.jsonl", old.replace("[\"./run\"]", "[\"env\",\"PIN=1234\",\"./run\"]"));
     let page = stdout(&desk.run("report old.jsonl --html").success());

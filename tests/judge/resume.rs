@@ -168,12 +168,38 @@ fn sample_desk(sample: &str) -> Desk {
     desk
 }
 
+fn stored_results(sample: &str) -> Vec<Value> {
+    sample.lines().skip(1).map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[test]
+fn a_shard_that_is_started_again_resumes_its_numbered_file() {
+    let desk =
+        Desk::new(&format!("echo >> starts; [ $(wc -l < starts) = 2 ] && sleep 200; {ANSWER}"));
+    let line = |shard| format!("judge knights --seeds 1-4 --shard {shard} -- sh solver.sh");
+    let mut first = desk.command(BIVALENT).args(line("1/2").split(' ')).spawn().unwrap();
+    eventually(|| desk.read("bivalent-runs/knights-0001.jsonl").lines().count() == 2);
+    eventually(|| desk.read("starts").len() == 2);
+    first.kill().unwrap();
+    first.wait().unwrap();
+    let unfinished = desk.read("bivalent-runs/knights-0001.jsonl");
+    assert!(!stdout(&desk.run(&line("2/2")).success()).contains("Against bivalent-runs/"));
+    assert_has(&stdout(&desk.run(&line("1/2")).success()), "Reused 1 of 2");
+    // Once it is finished, the same command is a new run.
+    assert_has(&stdout(&desk.run(&line("1/2")).success()), "Saved in bivalent-runs/knights-0003");
+
+    desk.write("bivalent-runs/knights-0001.jsonl", unfinished);
+    let report: Value = serde_json::from_str(&stdout(&desk.run("report --json"))).unwrap();
+    let runs = report["runs"].as_array().unwrap();
+    assert_eq!(Vec::from_iter(runs.iter().map(|run| &run["cases"])), [1, 4]);
+}
+
 #[test]
 fn run_files_of_version_1_resume() {
     const KNIGHTS: &str = include_str!("../samples/run-1-knights.jsonl");
     let desk = sample_desk(KNIGHTS);
     desk.run("judge knights --seeds 1-3 --out run.jsonl -- ./run").success();
-    assert!(desk.read("run.jsonl").starts_with(KNIGHTS));
+    assert_eq!(desk.results()[..2], stored_results(KNIGHTS));
     assert_eq!((desk.column("case"), desk.read("starts").len()), (json!([1, 2, 3]), 1));
 
     let desk = sample_desk(include_str!("../samples/run-1-trees.jsonl"));
@@ -194,7 +220,7 @@ fn a_run_file_of_version_2_resumes() {
     let flags = "--cases cases --checker './show {output}' --minimize --out run.jsonl -- ./run";
     let summary = stdout(&desk.shell(&format!("'{BIVALENT}' judge custom {flags}")).code(1));
     assert_has(&summary, "2 accepted, 1 wrong_answer");
-    assert!(desk.read("run.jsonl").starts_with(SAMPLE));
+    assert_eq!(desk.results()[..2], stored_results(SAMPLE));
     assert_eq!((desk.column("score"), desk.read("starts").len()), (json!([2.5, -1, 3]), 1));
 }
 

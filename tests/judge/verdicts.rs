@@ -14,6 +14,7 @@ fn a_result_has_the_documented_fields() {
         "case": 1, "verdict": "accepted", "score": 0, "reason": null,
         "seconds": null, "cpu_seconds": null, "peak_memory_mb": null,
         "height": 5, "width": 10, "size": 50, "density": 0.2395486402248515,
+        "placement": vec![".........."; 5],
     });
     assert_eq!(result, expected);
 }

@@ -10,7 +10,7 @@ fn only_shards_of_the_same_program_are_joined() {
     let files = [("p1.jsonl", &*first), ("p2.jsonl", &second), ("q2.jsonl", &rebuilt)];
     assert_eq!(fields(&files, "p2.jsonl p1.jsonl")["runs"][0]["cases"], 6);
     let apart = fields(&files, "p1.jsonl q2.jsonl");
-    assert_eq!(apart["notes"][0], "q2 is not joined to p1: the contents of ./a.out changed.");
+    assert_eq!(apart["notes"][1], "q2 is not joined to p1: the contents of ./a.out changed.");
     assert_eq!(apart["runs"][1]["missing_shards"], json!([1]));
     assert_eq!(apart["runs"][1]["missing_cases"], 3);
 }

@@ -28,7 +28,8 @@ fn three_runs_are_ranked_and_the_lead_is_weighed() {
     let zeros = [("crash", &*knights(&[-1.0])), ("empty", &knights(&[0.0]))];
     let places = &fields(&zeros, "crash empty crash")["ranking"]["places"];
     assert_eq!(column(places, "run"), json!(["empty", "crash", "crash"]));
-    assert_eq!(fields(&files, "low top")["ranking"], Value::Null);
+    assert_has(&printed(&files, "steady top"), sure);
+    assert_eq!(fields(&files, "top")["ranking"], Value::Null);
 }
 
 #[test]
@@ -58,38 +59,78 @@ fn short_runs_change_nothing_in_the_ranking() {
     }
     assert_eq!(rounded(&fields(&files, "a b lucky")["comparisons"][0]["difference"]), -66_667);
     let expected = "\
-run    rank  rank score  cases      score  total  worst s  worst MB  verdicts
-a         1     900,000      3    570,000     27    0.500       3.5  3 accepted
-b         2     833,333      3    668,333     25    0.500       3.5  3 accepted
-c         3     333,333      3      3,333     10    0.500       3.5  1 accepted, 2 crashed
-lucky     -           -      1  1,000,000  1,000    0.500       3.5  1 accepted
+run    rank  cases      score  total   mean  worst s  worst MB  verdicts
+a         1      3    900,000     27      9    0.500       3.5  3 accepted
+b         2      3    833,333     25  8.333    0.500       3.5  3 accepted
+c         3      3    333,333     10     10    0.500       3.5  1 accepted, 2 crashed
+lucky     -      1  1,000,000  1,000  1,000    0.500       3.5  1 accepted
 
 a leads b by 66,667, which may be chance: they differ on only 3 cases.
-The ranks rest on the 3 cases that 3 runs share. Not ranked, for lack of some: lucky (1 case).
+The ranks rest on the 3 cases that 3 runs share.
+Not ranked, as short of the full 3 cases: lucky (1 case).
 
 Against a
 run    shared  wins  losses  ties  win share (95%)  score change";
     let text = printed(&files, "lucky a b c");
     assert_has(&text, expected);
     assert_has(&text, "\nlucky       1     1       0 ");
-    assert_has(
-        &printed(&files, "lucky other outside"),
-        "No ranking: no two runs have a scored case",
-    );
+    assert_has(&printed(&files, "lucky other outside"), "outside is the only full run.");
 }
 
 #[test]
 fn one_long_run_leaves_the_others_ranked_and_a_stopped_one_pays_for_what_it_lacks() {
-    let stopped = json!({ "problem": "custom", "fail_fast": true, "cases": 3 });
+    let stopped = json!({ "problem": "custom", "fail_fast": true, "cases": 20 });
     let files = [
-        ("long", &*custom("maximize", &[1.0; 30])),
-        ("a", &custom("maximize", &[2.0; 3])),
+        ("long", &*custom("maximize", &[1.0; 200])),
+        ("a", &custom("maximize", &[2.0; 20])),
         ("early", &run_of(stopped.clone(), &[-1.0])),
         ("late", &run_of(stopped, &[2.0, -1.0])),
     ];
     let ranking = &fields(&files, "long early late a")["ranking"];
     assert_eq!(column(&ranking["places"], "run"), json!(["a", "long", "late", "early"]));
-    assert_eq!((&ranking["cases"], rounded(&ranking["places"][2]["score"])), (&json!(3), 333_333));
+    assert_eq!((&ranking["cases"], rounded(&ranking["places"][2]["score"])), (&json!(20), 50_000));
+}
+
+#[test]
+fn one_full_run_stays_first_whatever_short_runs_there_are() {
+    let picked = json!({ "problem": "custom", "picked": true });
+    let files = [
+        ("full", &*custom("maximize", &[[1.0; 50], [-1.0; 50]].concat())),
+        ("failed", &custom("maximize", &[-1.0])),
+        ("lucky", &custom("maximize", &[9.0; 19])),
+        ("picked", &run_of(picked.clone(), &[9.0; 99])),
+        ("fewer", &run_of(picked, &[9.0; 2])),
+    ];
+    for runs in
+        ["full failed failed", "lucky lucky full lucky", "picked picked full", "failed full"]
+    {
+        let report = fields(&files, runs);
+        assert_eq!(column(&report["ranking"]["places"], "run"), json!(["full"]), "{runs}");
+        assert_eq!(report["comparisons"][0]["baseline"], "full");
+        let full = report["runs"].as_array().unwrap().iter().filter(|run| run["full"] == true);
+        assert_eq!(Vec::from_iter(full.map(|run| rounded(&run["score"]))), [500_000]);
+        assert_has(&printed(&files, &format!("{runs} --cases")), "with the losses of full first");
+    }
+    let places = &fields(&files, "picked failed fewer picked failed")["ranking"]["places"];
+    assert_eq!(column(places, "run"), json!(["picked", "picked"]));
+    let names = |flags| column(&fields(&files, flags)["runs"], "name");
+    assert_eq!(names("lucky full failed fewer --last 2"), json!(["full", "fewer"]));
+}
+
+#[test]
+fn by_place_only_the_order_on_each_case_counts() {
+    let files = [
+        ("steady", &*custom("minimize", &[9.0, 9.0, 9.0, 5.0])),
+        ("bold", &custom("minimize", &[10.0, 10.0, 1.0, 5.0])),
+        ("poor", &custom("minimize", &[11.0, -1.0, 11.0, 5.0])),
+    ];
+    let order = |flags| column(&fields(&files, flags)["ranking"]["places"], "run");
+    assert_eq!(order("steady bold poor"), json!(["bold", "steady", "poor"]));
+    assert_eq!(order("steady bold poor --rank"), json!(["steady", "bold", "poor"]));
+    // In thirds: 3 + 3 + 2 + 2, 2 + 2 + 3 + 2, and 1 + 0 + 1 + 2, of 12.
+    let runs = &fields(&files, "steady bold poor --rank")["runs"];
+    assert_eq!([0, 1, 2].map(|run| rounded(&runs[run]["score"])), [833_333, 750_000, 333_333]);
+    assert_eq!(column(runs, "mean"), json!([8.0, 6.5, 9.0]));
 }
 
 #[test]
@@ -142,8 +183,11 @@ fn the_judge_compares_with_the_newest_run_that_has_most_of_the_cases() {
             text.lines().find_map(|line| line.strip_prefix("Against bivalent-runs/knights-"));
         line.map(|number| number.parse::<u32>().unwrap())
     };
-    let seeds = ["1-3", "2", "1-3", "1", "2-3", "1-4", "1-3"];
-    assert_eq!(seeds.map(against), [None, Some(1), Some(1), Some(3), Some(3), Some(3), Some(6)]);
+    let seeds = ["1-3", "2", "1-3", "1", "2-3", "1-4", "1-3", "11-13"];
+    assert_eq!(
+        seeds.map(against),
+        [None, Some(1), Some(1), Some(3), Some(3), Some(3), Some(6), None]
+    );
 }
 
 #[test]
@@ -158,9 +202,10 @@ fn no_run_wins_on_the_cases_that_are_left() {
         ("open", &run_of(listed, &[100.0])),
         ("cut", &run_of(header, &[100.0])),
     ];
-    for name in ["open", "cut"] {
+    // An unfinished run is short, so its best score is no measure for a full one.
+    for (name, steady) in [("open", 975_000), ("cut", 1_000_000)] {
         let runs = &fields(&files, &format!("steady {name}"))["runs"];
-        assert_eq!([0, 1].map(|run| rounded(&runs[run]["score"])), [975_000, 250_000]);
+        assert_eq!([0, 1].map(|run| rounded(&runs[run]["score"])), [steady, 250_000]);
         assert_eq!([&runs[1]["cases"], &runs[1]["missing_cases"]], [1, 3]);
     }
     let report = fields(&files, "steady open open cut cut");

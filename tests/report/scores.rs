@@ -145,7 +145,7 @@ fn a_run_is_not_shown_as_perfect_for_lack_of_a_rival() {
     }
     let text = printed(&files, "knights short --no-records");
     assert_has(&text, "knights      3          -       18");
-    assert_has(&text, "There is none for knights (2 cases).");
+    assert_has(&text, "There is none for knights (3 cases).");
     let run = &fields(&files, "knights --no-records")["runs"][0];
     assert_eq!([&run["score"], &run["unrivalled"]], [&json!(1e6), &json!(3)]);
 }

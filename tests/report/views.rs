@@ -6,13 +6,13 @@ use super::*;
 fn a_table_gives_counts_worst_cases_and_bands() {
     let expected = "\
 Runs on knights
-run  cases    score  knights  = record  > record  optimal  worst s  worst MB  verdicts
-a        3  416,667      110         0         1        0   10.001       8.0  2 accepted, 1 time_limit
+run  cases    score  knights  mean  = record  > record  optimal  worst s  worst MB  verdicts
+a        3  416,667      110    55         0         1        0   10.001       8.0  2 accepted, 1 time_limit
 
 By density
-density    run  cases    score  knights  = record  > record  optimal  worst s  worst MB  verdicts
-0-0.1      a        2  500,000      100         0         1        0   10.001       8.0  1 accepted, 1 time_limit
-0.28-0.35  a        1  250,000       10         0         0        0    0.500       3.5  1 accepted
+density    run  cases    score  knights  mean  = record  > record  optimal  worst s  worst MB  verdicts
+0-0.1      a        2  500,000      100   100         0         1        0   10.001       8.0  1 accepted, 1 time_limit
+0.28-0.35  a        1  250,000       10    10         0         0        0    0.500       3.5  1 accepted
 
 Seeds without a record are scored against the runs alone: 3.
 ";

@@ -26,6 +26,8 @@ pub mod messages;
 
 mod sandbox;
 
+pub mod records;
+
 // A case's way: find, build, execute, check, store.
 mod steps;
 
@@ -40,7 +42,6 @@ pub mod repeat;
 
 pub mod judging;
 
-pub mod records;
-
 pub use steps::find::seeds;
+pub use steps::store::worst::{WORST_BOARDS, share_of_record};
 pub use steps::store::{keep, run_file};

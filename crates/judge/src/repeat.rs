@@ -6,7 +6,8 @@ use clap::ValueEnum;
 
 use crate::run::{CaseName, Direction, Header, Judged, Setup, Way};
 use crate::secrets::quoted_with_variables;
-use crate::steps::build::filled_command;
+pub use crate::steps::build::filled_command;
+use crate::steps::build::is_source;
 use crate::support::command::has_code_suffix;
 pub use crate::support::shell::quoted;
 
@@ -51,6 +52,7 @@ pub fn command(executable: &str, header: &Header, result: &Judged, code: Option<
     words.flag("--stack-limit", limits.stack_mb.filter(|_| limits.stack_mb != usual.stack_mb));
     words.switch("--isolate", launch.isolate);
     words.switch("--show-answers", launch.show_answers);
+    words.flag("--prepare", &launch.prepare);
     words.flag("--entry", launch.entry.and_then(name_of));
     words.flag("--input-file", &launch.input_files);
     words.flag("--output-file", &launch.output_files);
@@ -60,10 +62,12 @@ pub fn command(executable: &str, header: &Header, result: &Judged, code: Option<
     words.flag("--keep", [KEEP_FOLDER]);
     words.flag("--code", code);
 
-    // Only `--each` makes such a file a part of the code.
-    let is_data =
-        |name: &&str| !each_is_value && code.is_some() && !has_code_suffix(Path::new(name));
-    let each = program.filter(|name| command.is_empty() || is_data(name));
+    // Only `--each` builds a source, and makes a file of data a part of the code.
+    let needs_each = |name: &&str| {
+        let is_data = !has_code_suffix(Path::new(name));
+        !each_is_value && code.is_some() && (is_data || is_source(name, command, launch))
+    };
+    let each = program.filter(|name| command.is_empty() || needs_each(name));
     words.flag("--each", each);
     if !command.is_empty() && Some(command) != problem.descriptor().own_command(limits).as_ref() {
         words.0.push("--".to_owned());

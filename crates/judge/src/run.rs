@@ -240,6 +240,9 @@ pub struct Scoring {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Launch {
+    /// The user's command that runs once before the cases.
+    #[serde(skip_serializing_if = "is_default")]
+    pub prepare: Option<String>,
     /// The user's command to build a source, by its suffix.
     #[serde(skip_serializing_if = "is_default")]
     pub build: BTreeMap<String, String>,
@@ -304,6 +307,9 @@ pub struct Header {
     /// The files and folders that the cases came from.
     #[serde(default, skip_serializing_if = "is_default")]
     pub case_paths: Vec<String>,
+    /// `--only` picked its cases from more.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub picked: bool,
     /// A program that failed started no more cases.
     #[serde(default, skip_serializing_if = "is_default")]
     pub fail_fast: bool,
@@ -375,6 +381,9 @@ pub struct Judged {
     /// The rows of the trees grid that was answered wrongly, if it is small.
     #[serde(default, skip_serializing_if = "is_default")]
     pub grid: Vec<String>,
+    /// The rows of a knights answer, if it was among the furthest from their records.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub placement: Vec<String>,
 }
 
 impl Judged {

@@ -16,7 +16,7 @@ use crate::run::{Datum, Judged, Launch, Scoring};
 use crate::support::shell::{quoted, split};
 use crate::support::watched::sha1_of_bytes;
 
-/// A shorter value is a setting, unless its name says otherwise. A piece this long gives one away.
+/// A piece this long gives a value away.
 const TELLING_BYTES: usize = 8;
 /// Anything shorter would be found in any text.
 const LEAST_SOUGHT_BYTES: usize = 4;
@@ -31,9 +31,11 @@ static SECRET_NAME: LazyLock<Regex> = LazyLock::new(|| {
         r"(?i)TOKEN(_|$)|SECRET|PASSW|PASSPHRASE|CREDENTIAL|COOKIE|KEY$|(^|_)(PASS|PWD|PIN|AUTH)(_|$)",
     )
 });
-/// A search path, a locale, numbers, or a value with one of the judge's placeholders.
+/// A search path, a locale, numbers, a short plain word, or a value with one of our placeholders.
 static SETTING: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"^(\w*PATH|LANG|LC_\w+)=|^\w+=([-+.,e\d]*$|.*\{(seed|input|output|program|source)?\})")
+    pattern(
+        r"^(\w*PATH|LANG|LC_\w+)=|^\w+=(([-+.,e\d]*|[a-z]{1,7}|[A-Z]{1,7}|.{1,3})$|.*\{(seed|input|output|program|source)?\})",
+    )
 });
 static MARK: LazyLock<Regex> = LazyLock::new(|| pattern(r"<(\w+)#[0-9a-f]{4}>"));
 
@@ -48,7 +50,8 @@ impl Secrets {
         let tools = [generator, reference, checker, interactor].into_iter().flatten();
         let mut secrets = Self::default();
         secrets.find(command, None);
-        for line in tools.chain(launch.build.values()).chain(launch.run.values()).chain(each) {
+        let builds = launch.build.values().chain(launch.run.values()).chain(&launch.prepare);
+        for line in tools.chain(builds).chain(each) {
             secrets.find(&words_of(line), Some(line));
         }
         secrets.0.sort_by_key(|(_, value)| std::cmp::Reverse(value.len()));
@@ -65,8 +68,7 @@ impl Secrets {
             let is_script = before.starts_with('-') && before.ends_with(['S', 'c']);
             match word.split_once('=').filter(|(name, _)| is_name(name)) {
                 Some((name, value)) if !is_script => {
-                    let is_setting = value.len() < TELLING_BYTES || SETTING.is_match(word);
-                    if SECRET_NAME.is_match(name) || follows_env && !is_setting {
+                    if SECRET_NAME.is_match(name) || follows_env && !SETTING.is_match(word) {
                         self.add(name, value, line);
                     }
                     continue;
@@ -155,7 +157,7 @@ impl Secrets {
             Datum::Text(text) => Some(text),
             Datum::Number(_) => None,
         });
-        for text in result.reason.iter_mut().chain(&mut result.remark).chain(data) {
+        for text in result.reason.iter_mut().chain(data) {
             *text = String::from_utf8_lossy(&self.starred(std::mem::take(text).into())).into();
         }
         result.program = self.marked(result.program.take());

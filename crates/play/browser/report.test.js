@@ -73,6 +73,40 @@ test("eight runs have eight colours, and the page fits a phone", async (t) => {
   await shoot(page, "report-phone");
 });
 
+/** The cells that reach past the screen, and the numbers and counts that are broken over lines. */
+function cutTexts() {
+  const isPast = (cell) => cell.getBoundingClientRect().right > innerWidth;
+  const isBroken = (item) => {
+    const range = document.createRange();
+    range.selectNodeContents(item);
+    return range.getClientRects().length > 1;
+  };
+  const all = (selector) => [...document.querySelectorAll(`details[open] :is(${selector})`)];
+  return [...all("td, th, img").filter(isPast), ...all("td.number, span.item").filter(isBroken)].map(
+    (cell) => cell.textContent,
+  );
+}
+
+test("at any width, no number is cut and no count is parted from its verdict", async (t) => {
+  const verdicts = ["accepted", "wrong_answer", "bad_format", "bad_format", "memory_limit", "time_limit"];
+  const run = runFile(
+    {},
+    verdicts.map((verdict) => ({ verdict, score: 123456 })),
+  );
+  const { page } = await openReport(t, { files: { "the-first-try": run, "the-second-try": run } });
+  assert.equal(await page.locator(".stacked").count(), 0);
+  for (const width of [768, 390, 320]) {
+    await page.setViewportSize({ width, height: 700 });
+    await page.waitForFunction(() =>
+      [...document.querySelectorAll(".table")].every((frame) => frame.scrollWidth <= frame.clientWidth),
+    );
+    assert.deepEqual(await page.evaluate(cutTexts), [], `${width}`);
+  }
+  await page.click("[data-key=verdict] button");
+  assert.deepEqual(await page.evaluate(cutTexts), []);
+  await shoot(page, "report-narrow");
+});
+
 const custom = (results, setup) => runFile({ problem: "custom", ...setup }, results);
 const scored = (...scores) => custom(scores.map((score) => ({ score })));
 const FAILED = { verdict: "time_limit", score: -1, reason: "not done within 2 s" };
@@ -132,7 +166,7 @@ test("after Back, the filters and the order are what they look", async (t) => {
   assert.equal(await page.getAttribute("[data-key=case]", "aria-sort"), "ascending");
 });
 
-test("on a phone, a case keeps its name in view and a trees grid keeps its rows", async (t) => {
+test("on a phone, a case shows all its fields and a trees grid keeps its rows", async (t) => {
   const grid = ["^", ".", "#"].map((cell) => cell.repeat(60));
   const wrong = { verdict: "wrong_answer", reason: "case 1: the tree in row 1, column 1 has one friend", grid };
   const trees = (...ends) =>
@@ -144,18 +178,8 @@ test("on a phone, a case keeps its name in view and a trees grid keeps its rows"
   const { page } = await openReport(t, { files, ...PHONE });
   await shoot(page, "report-trees-phone");
   assert.match(await page.textContent(".lead"), /^second leads third by 1 file,/);
-  const scrolled = await page.locator(".table:has(#cases)").evaluate((frame) => {
-    frame.scrollLeft = 1000;
-    return frame.scrollLeft;
-  });
-  assert.ok(scrolled > 0);
-  const isOnTop = (cell) => {
-    cell.scrollIntoView({ block: "center", inline: "nearest" });
-    cell.closest(".table").scrollLeft = 1000;
-    const { x, y, height } = cell.getBoundingClientRect();
-    return x >= 16 && document.elementFromPoint(x + 8, y + height / 2) === cell;
-  };
-  assert.ok(await page.locator("td.case").first().evaluate(isOnTop));
+  assert.equal(await page.locator("td.verdict").first().getAttribute("data-label"), "verdict");
+  assert.deepEqual(await page.evaluate(cutTexts), []);
   const shape = (pre) => [
     Math.round(pre.clientHeight / parseFloat(getComputedStyle(pre).lineHeight)),
     pre.scrollWidth - pre.clientWidth,
@@ -168,6 +192,7 @@ test("a sweep is a grid whose best cell has the most colour", async (t) => {
     [0.5, 1].map((cooling) => ({ program: `T=${heat} C=${cooling}`, score: heat + cooling })),
   );
   const setup = { each: points.map(({ program }) => program), each_is_value: true, cases: 1 };
+  setup.command = ["env", "-S", "{}", "./a.out"];
   const files = {
     sweep: custom(
       points.map((point) => ({ ...point, case: 1 })),
@@ -176,6 +201,7 @@ test("a sweep is a grid whose best cell has the most colour", async (t) => {
   };
   const { page } = await openReport(t, { files });
   await shoot(page, "report-sweep");
+  assert.equal(await page.locator(".legend code").first().textContent(), "env -S 'T=1 C=0.5' ./a.out");
   const cells = page.locator("details:has(h2:text('Score by T and C')) td.number");
   assert.deepEqual(await cells.allInnerTexts(), ["300,000", "400,000", "500,000", "600,000", "900,000", "*1,000,000"]);
   const alpha = (cell) => Number(getComputedStyle(cell).backgroundColor.match(/([\d.]+)\)/)[1]);

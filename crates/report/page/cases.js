@@ -3,7 +3,7 @@
 /**
  * @typedef {object} Texts
  * @property {string[]} runs
- * @property {number[]} ages How many run files are newer than each run.
+ * @property {[isShort: boolean, age: number][]} turns Which runs come first: the full, and then the newest.
  * @property {[string, string][]} ends What each run's commands begin and end with.
  * @property {string[]} verdicts
  * @property {string[]} reasons The rows of a grid may follow, a line each.
@@ -177,7 +177,8 @@ more.onclick = () => {
 };
 /** @param {Row} row */
 const lost = (row) => row.loss ?? (row.failed ? 100 : 0);
-rows.sort((a, b) => texts.ages[a.runIndex] - texts.ages[b.runIndex] || lost(b) - lost(a));
+const turns = texts.turns.map(([isShort, age]) => age + (isShort ? texts.turns.length : 0));
+rows.sort((a, b) => turns[a.runIndex] - turns[b.runIndex] || lost(b) - lost(a));
 
 // After Back, a browser would fill the filters in again without telling the script. So they are
 // marked autocomplete=off, and the view is kept with the page's entry in the history.

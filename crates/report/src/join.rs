@@ -1,5 +1,6 @@
 //! From the parts in run files to runs: one for each program, its shards put together.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
@@ -10,7 +11,8 @@ use serde::Serialize;
 
 use crate::FiledPart;
 use crate::stored::{
-    CaseName, Goal, Header, Judged, Part, Verdict, repeat_command, withdraw_unscored,
+    CaseName, Goal, Header, Judged, Part, Setup, Verdict, filled_command, repeat_command,
+    withdraw_unscored,
 };
 
 /// One program's results.
@@ -27,6 +29,8 @@ pub struct Run {
     /// How many run files of the report are newer than its own.
     pub age: usize,
     pub sources: Vec<KeptSource>,
+    /// What is odd about its parts.
+    pub notes: Vec<String>,
     /// The folder of their copies, from the current folder.
     code: Option<String>,
 }
@@ -48,6 +52,14 @@ impl Run {
     /// The shell command that judges a result's case again, with this run's code.
     pub fn repeat(&self, executable: &str, result: &Judged) -> String {
         repeat_command(executable, &self.header, result, self.code.as_deref())
+    }
+
+    /// The solver's command, with its own file or value. It is empty for a source alone.
+    pub fn command(&self) -> Vec<String> {
+        match (&self.header.setup.command, &self.program) {
+            (command, Some(name)) if !command.is_empty() => filled_command(command, name, false),
+            (command, _) => command.clone(),
+        }
     }
 
     /// Whether it lacks cases for another cause than its own failure.
@@ -83,6 +95,8 @@ impl Run {
 
 #[derive(Default)]
 struct Group {
+    /// Where its first part stands among all.
+    position: usize,
     /// When its newest part was made, and where that stands among all.
     newness: (Option<SystemTime>, usize),
     names: Vec<String>,
@@ -91,14 +105,6 @@ struct Group {
 }
 
 impl Group {
-    /// A shard that comes again begins a repeat of the run.
-    fn takes(&self, Part { header, .. }: &Part) -> bool {
-        let first = &self.parts[0].header;
-        first.shard.count == header.shard.count
-            && !self.shards.contains(&header.shard.index)
-            && first.setup == header.setup
-    }
-
     /// What the names of the parts' files begin with: `v2` for `v2-1` to `v2-12`.
     fn name(&self) -> String {
         let first = self.names[0].as_str();
@@ -119,46 +125,60 @@ impl Group {
     }
 }
 
-/// Joins parts. What is odd about them is added to `notes`. Files that the user named count as
-/// oldest first.
-pub fn join(parts: Vec<impl Into<FiledPart>>, notes: &mut Vec<String>) -> Vec<Run> {
+/// Joins parts. Files that the user named count as oldest first.
+pub fn join(parts: Vec<impl Into<FiledPart>>) -> Vec<Run> {
     let parts: Vec<FiledPart> = parts.into_iter().map(Into::into).collect();
     let are_dated = parts.iter().all(|part| part.date.is_some());
-    let mut groups: Vec<Group> = Vec::new();
-    for (position, FiledPart { name, part, date }) in parts.into_iter().enumerate() {
-        let at = groups.iter().position(|group| group.takes(&part)).unwrap_or_else(|| {
-            groups.push(Group::default());
-            groups.len() - 1
-        });
-        groups[at].newness = groups[at].newness.max((date.filter(|_| are_dated), position));
-        groups[at].names.push(name);
-        groups[at].shards.insert(part.header.shard.index);
-        groups[at].parts.push(part);
+    let mut parts = Vec::from_iter(parts.into_iter().enumerate());
+    // A shard that was begun anew is joined, and not what it left unfinished.
+    parts.sort_by_key(|(_, FiledPart { part, .. })| is_cut_short(part));
+    let (mut repeats, mut groups) = (HashMap::new(), HashMap::<_, Group>::new());
+    for (position, FiledPart { name, part, date }) in parts {
+        let Header { setup, shard, .. } = &part.header;
+        let kind = (serde_json::to_string(setup).expect("it is plain data"), shard.count);
+        // A shard that comes again begins a repeat of the run.
+        let repeat: &mut usize = repeats.entry((kind.clone(), shard.index)).or_default();
+        *repeat += 1;
+        let group = groups.entry((kind, *repeat)).or_insert(Group { position, ..Group::default() });
+        group.newness = group.newness.max((date.filter(|_| are_dated), position));
+        group.names.push(name);
+        group.shards.insert(shard.index);
+        group.parts.push(part);
     }
-    for (index, group) in groups.iter().enumerate() {
-        notes.extend(groups[..index].iter().find_map(|earlier| why_apart(earlier, group)));
+    let mut groups = Vec::from_iter(groups.into_values());
+    groups.sort_by_key(|group| Reverse(group.newness));
+    let mut groups = Vec::from_iter(groups.into_iter().enumerate());
+    groups.sort_by_key(|(_, group)| group.position);
+    let (is_alone, mut lacking, mut all) = (groups.len() == 1, HashMap::new(), Vec::new());
+    for (age, group) in groups {
+        let Header { setup, shard, .. } = &group.parts[0].header;
+        let mut notes = Vec::new();
+        if group.shards.len() < shard.count {
+            let own = (group.names[0].clone(), setup.clone(), group.shards.clone());
+            notes.extend(lacking.insert(shard.count, own).and_then(|it| why_apart(it, &group)));
+        }
+        all.extend(runs(age, group, is_alone, notes));
     }
-    let is_alone = groups.len() == 1;
-    let newnesses = BTreeSet::from_iter(groups.iter().map(|group| group.newness));
-    let ages: HashMap<_, _> = newnesses.into_iter().rev().zip(0..).collect();
-    groups
-        .into_iter()
-        .flat_map(|group| runs(ages[&group.newness], group, is_alone, notes))
-        .collect()
+    all
 }
 
-/// Why two groups that look like parts of one run are not.
-fn why_apart(earlier: &Group, group: &Group) -> Option<String> {
-    let (a, b) = (&earlier.parts[0].header, &group.parts[0].header);
-    let looks_alike = a.shard.count == b.shard.count && earlier.shards.is_disjoint(&group.shards);
-    if !looks_alike {
-        return None;
-    }
-    let change = b.setup.change_from(&a.setup)?;
-    Some(format!("{} is not joined to {}: {change} changed.", group.names[0], earlier.names[0]))
+fn is_cut_short(Part { header, results }: &Part) -> bool {
+    let is_stopped = header.fail_fast && !results.iter().all(Judged::is_accepted);
+    results.len() < header.cases.saturating_mul(header.setup.each.len().max(1)) && !is_stopped
 }
 
-fn runs(age: usize, mut group: Group, is_alone: bool, notes: &mut Vec<String>) -> Vec<Run> {
+/// Why a group is not joined to an earlier one that has the shards which it lacks.
+fn why_apart(
+    (name, setup, shards): (String, Setup, BTreeSet<usize>),
+    group: &Group,
+) -> Option<String> {
+    let change = group.parts[0].header.setup.change_from(&setup)?;
+    let note = format!("{} is not joined to {name}: {change} changed.", group.names[0]);
+    shards.is_disjoint(&group.shards).then_some(note)
+}
+
+/// The first of a group's runs gets the `notes`, with what else is odd about it.
+fn runs(age: usize, mut group: Group, is_alone: bool, mut notes: Vec<String>) -> Vec<Run> {
     let (name, first) = (group.name(), Arc::new(group.parts[0].header.clone()));
     let count = first.shard.count;
     let missing_shards: Vec<_> =
@@ -212,7 +232,19 @@ fn runs(age: usize, mut group: Group, is_alone: bool, notes: &mut Vec<String>) -
         let (header, sources) = (first.clone(), sources.remove(&program).unwrap_or_default());
         let code = first.provenance.code.get(program.as_deref().unwrap_or_default());
         let code = code.map(|folder| beside(folder).display().to_string());
-        Run { name, header, program, results, missing_shards, missing_cases, age, sources, code }
+        let notes = std::mem::take(&mut notes);
+        Run {
+            name,
+            header,
+            program,
+            results,
+            missing_shards,
+            missing_cases,
+            age,
+            sources,
+            notes,
+            code,
+        }
     };
     programs.into_iter().map(run).collect()
 }

@@ -2,12 +2,13 @@
 
 pub use bivalent_judge::provenance::Date;
 pub use bivalent_judge::records::{Record, Records};
-pub use bivalent_judge::repeat::{command as repeat_command, quoted};
+pub use bivalent_judge::repeat::{command as repeat_command, filled_command, quoted};
 pub use bivalent_judge::run::{
-    CaseName, Datum, Direction, Header, Judged, Problem, Shape, Verdict, whole_if_possible,
+    CaseName, Datum, Direction, Header, Judged, Problem, Setup, Shape, Verdict, whole_if_possible,
     withdraw_unscored,
 };
 pub use bivalent_judge::run_file::{Part, read};
+pub use bivalent_judge::{WORST_BOARDS, share_of_record};
 
 /// What two runs must share for their scores to be compared.
 #[derive(Clone, PartialEq)]

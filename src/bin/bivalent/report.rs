@@ -1,6 +1,7 @@
 //! `bivalent report`.
 
 use std::io::{self, BufWriter};
+use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -38,10 +39,16 @@ pub struct Arguments {
     /// Score against the records alone, so that a beaten record counts for more than 1
     #[arg(long)]
     records_only: bool,
+    /// Score each case by the run's place among the runs, as some AtCoder contests do
+    #[arg(long, conflicts_with = "records_only")]
+    rank: bool,
+    /// Take only the newest N runs, full ones first. The programs of one run count as one
+    #[arg(long, value_name = "N")]
+    last: Option<NonZero<usize>>,
     /// Also group the cases by density, by size, or by NAME in a solver's `[DATA] NAME = value`
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     by: Vec<String>,
-    /// Also list every case, with the newest run's worst loss first
+    /// Also list every case, with the newest full run's worst loss first
     #[arg(long)]
     cases: bool,
     /// Print one JSON object
@@ -100,20 +107,26 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     for path in &arguments.runs {
         parts.extend(read(path)?);
     }
-    let mut notes = Vec::new();
-    let runs = join(parts, &mut notes);
+    let runs = join(parts);
     let is_custom = runs.iter().any(|run| run.header.setup.problem == Problem::Custom);
     ensure!(!is_custom || arguments.records.is_empty(), "only knights has records");
-    let against = if arguments.records_only { Against::Records } else { Against::Best };
+    let against = match (arguments.records_only, arguments.rank) {
+        (true, _) => Against::Records,
+        (_, true) => Against::Places,
+        _ => Against::Best,
+    };
     let mut by = arguments.by;
     if arguments.html.is_some() {
         by.extend((!is_custom).then_some("density").into_iter().chain(["size"]).map(String::from));
     }
     let mut report = Report::new(&Vec::from_iter(&runs), &records, against, &by)?;
-    report.notes.splice(..0, notes);
+    if let Some(count) = arguments.last {
+        report = Report::new(&report.newest(count.get()), &records, against, &by)?;
+    }
 
+    let folder = page.as_ref().map_or(".".into(), |page| page.path().with_file_name("."));
     let format = if arguments.html.is_some() {
-        Format::Page
+        Format::Page { folder: &folder }
     } else if arguments.json {
         Format::Json
     } else if arguments.csv {

@@ -67,6 +67,11 @@ impl<'a> Agenda<'a> {
         Ok(Self { done, others: earlier.into_values().collect(), pending, fails_fast })
     }
 
+    /// Whether the run file was begun for these very cases, and some are left.
+    pub fn is_interrupted(&self) -> bool {
+        self.others.is_empty() && !self.pending.is_empty()
+    }
+
     /// Has the jobs do all that is left, and tells `store` of each verdict. Returns all results.
     /// After an error no case starts, and the first error is returned.
     pub fn work_through(

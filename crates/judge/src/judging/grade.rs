@@ -33,7 +33,7 @@ impl Grader<'_> {
         let result = self.judge_inputs(job, program, case);
         let _ = fs::remove_dir_all(job.feedback());
         // A program that is being rebuilt may also fail to start, so this comes first.
-        program.fingerprint.ensure_unchanged()?;
+        program.ensure_unchanged()?;
         case.ensure_unchanged()?;
         let mut result = result?;
         if !result.is_accepted() {
@@ -122,7 +122,7 @@ impl Grader<'_> {
         let seconds = |time: Duration| time.as_micros() as f64 / 1e6;
         let megabytes = |bytes: u64| (bytes * 10).div_ceil(MEGABYTE) as f64 / 10.0;
         let (outcome, said) = ran.map(|ran| (ran.outcome, ran.said)).unzip();
-        let Grade { verdict, score, reason, scored, data, grid, .. } = grade;
+        let Grade { verdict, score, reason, scored, data, grid, placement, .. } = grade;
         Judged {
             case: case.name.clone(),
             program: program.name.clone(),
@@ -139,6 +139,7 @@ impl Grader<'_> {
             remark: None,
             data: said.into_iter().flat_map(|it| it.data).chain(data).collect(),
             grid,
+            placement,
         }
     }
 }

@@ -1,11 +1,10 @@
-//! From the settings to the programs and the cases of a run. Nothing is started or written.
+//! From the settings to the programs and the cases of a run. No solver is started.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::{Context, ensure};
-use bivalent_files::listed;
 
 use crate::problems::Rules;
 use crate::process::start::is_executable;
@@ -33,6 +32,8 @@ pub struct Cases {
     pub chosen: Vec<Case>,
     /// How many `--only` leaves.
     pub in_all_shards: usize,
+    /// Whether that is fewer than all.
+    pub is_picked: bool,
     /// The files of all, chosen or not.
     pub files: Vec<PathBuf>,
     /// Those of them that a solver must not open.
@@ -61,7 +62,9 @@ impl Plan {
             let own = problem.descriptor().own_command(&limits);
             command = own.context("name a solver: -- COMMAND, or --each SOURCE...")?;
         }
-        let named = Named { command: &command, each, is_own, launch: &launch, secrets: &secrets };
+        let contest = rules.contest.filter(|_| !is_own);
+        let named =
+            Named { command: &command, each, is_own, launch: &launch, secrets: &secrets, contest };
         let Roster { programs, files, tool_includes } = Roster::new(named, &rules.tools, note)?;
         let each_is_value = each.iter().any(|name| !Path::new(name).exists());
         let each = programs.iter().filter_map(|program| program.name.clone()).collect();
@@ -93,21 +96,13 @@ impl Plan {
             answers.extend(found().filter(|it| self.rules.inputs.hides(case.path(), it)).cloned());
             files.extend(case.path().map(PathBuf::from).into_iter().chain(found().cloned()));
         }
+        let all = cases.len();
         if !settings.only.is_empty() {
-            let names = || cases.iter().map(|case| case.name.to_string());
-            let (known, wanted): (HashSet<_>, HashSet<_>) =
-                (names().collect(), settings.only.iter().collect());
-            for name in &settings.only {
-                ensure!(
-                    known.contains(name),
-                    "no case is called {name}: there are {}",
-                    listed(names())
-                );
-            }
-            cases.retain(|case| wanted.contains(&case.name.to_string()));
+            cases = find::picked(cases, &settings.only)?;
         }
         let (in_all_shards, shard) = (cases.len(), settings.shard.unwrap_or(Shard::WHOLE));
-        Ok(Cases { chosen: shard.take(cases).collect(), in_all_shards, files, answers })
+        let chosen = shard.take(cases).collect();
+        Ok(Cases { chosen, in_all_shards, is_picked: in_all_shards < all, files, answers })
     }
 
     fn all_cases(&self, settings: &Settings, note: &dyn Fn(String)) -> anyhow::Result<Vec<Case>> {
@@ -139,6 +134,7 @@ impl Plan {
             all_cases: (shard.count > 1).then_some(cases.in_all_shards),
             bivalent: env!("CARGO_PKG_VERSION").to_owned(),
             case_paths: settings.cases.iter().map(|path| path.display().to_string()).collect(),
+            picked: cases.is_picked,
             fail_fast: settings.fail_fast,
             tool_seconds: settings.tool_time_limit.map(|it| it.0),
             provenance: Provenance { date, note: settings.note.clone(), ..code },

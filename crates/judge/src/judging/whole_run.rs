@@ -1,11 +1,11 @@
 //! Making a whole run. All that can be refused is refused before the first solver starts.
 
+use std::env;
 use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
-use std::{env, mem};
 
-use anyhow::ensure;
-use bivalent_files::Guard;
+use anyhow::Context;
+use bivalent_files::{Guard, open_text};
 
 use super::agenda::{Agenda, Work};
 use super::grade::Grader;
@@ -13,16 +13,20 @@ use super::observer::Observer;
 use super::plan::{Cases, Plan};
 use super::shrink::{self, Shrunk};
 use crate::process::{Warden, unenforced, with_backstop};
+use crate::provenance::Provenance;
 use crate::repeat::KEEP_FOLDER;
 use crate::run::{Judged, Problem};
 use crate::sandbox::{Hiding, Sandbox};
 use crate::settings::Settings;
-use crate::steps::build::Program;
+use crate::steps::build::{self, Program, cargo};
 use crate::steps::find::{Case, Job, Made};
 use crate::steps::store::code::{self, Copies};
 use crate::steps::store::keep::Keeper;
-use crate::steps::store::restore::Kept;
+use crate::steps::store::numbered::Numbered;
+use crate::steps::store::restore::{self, Kept};
+use crate::steps::store::resume::ensure_same;
 use crate::steps::store::run_file::{self, Part, RunFile};
+use crate::steps::store::worst::Worst;
 use crate::support::locked;
 
 /// Where a run goes that is given no file.
@@ -37,9 +41,11 @@ pub struct Finished {
     pub path: PathBuf,
     /// No case got a verdict, so the run file was removed again.
     pub is_discarded: bool,
-    /// The numbered run file before this one.
-    pub previous: Option<PathBuf>,
+    /// The numbered run files before this one, the newest first.
+    pub earlier: Vec<PathBuf>,
     pub shrunk: Vec<Shrunk>,
+    /// Sentences on the solvers' code.
+    pub notes: Vec<String>,
 }
 
 impl Finished {
@@ -58,42 +64,70 @@ pub fn judge(
 ) -> anyhow::Result<Finished> {
     let plan = |settings: &Settings| Plan::new(problem, settings, &|text| observer.note(text));
     let Some(folder) = &settings.code else {
-        return make_run(plan(settings)?, settings, Path::new(""), observer);
+        let prepared = settings.prepare.as_deref().map(build::prepare).transpose()?;
+        let plan = plan(settings)?;
+        // A tester comes before its solver.
+        let solver = plan.programs[0].fingerprint.code().last().map(|(path, _)| path);
+        let is_unbuilt = prepared.is_none() && settings.each.is_empty();
+        let stale = solver.filter(|_| is_unbuilt).and_then(build::staleness);
+        let mut finished = make_run(&plan, settings, None, observer)?;
+        let excesses =
+            plan.programs.iter().flat_map(|it| it.excesses(prepared.unwrap_or_default()));
+        finished.notes.extend(stale.into_iter().chain(excesses));
+        return Ok(finished);
     };
+    // What `--prepare` built is a part of the kept code, so it does not run again.
     let kept = Kept::at(folder)?;
     let is_as_kept = |plan: &Plan| plan.programs.iter().all(|it| code::hash(it) == kept.hash);
     if let Some(plan) = plan(settings).ok().filter(is_as_kept) {
-        return make_run(plan, settings, Path::new(""), observer);
+        return make_run(&plan, settings, None, observer);
     }
 
     observer.note(format!("The code has changed, so the copy in {} is judged.", folder.display()));
-    let (mut settings, here) = (settings.clone(), env::current_dir()?);
+    let (mut settings, home) = (settings.clone(), env::current_dir()?);
     // A warden's folder goes even if we are killed.
-    let scratch = Warden::start()?;
-    let words = settings.command.iter_mut().chain(&mut settings.each);
-    let restored = kept.restore(&scratch.folder().join("code"), words)?;
+    let warden = Warden::start()?;
+    let scratch = warden.folder().join("code");
+    let restored = kept.restore(&scratch, settings.command.iter_mut().chain(&mut settings.each))?;
     for output in [&mut settings.keep, &mut settings.out].into_iter().flatten() {
         *output = path::absolute(&output)?;
     }
-    env::set_current_dir(restored)?;
-    let finished = plan(&settings).and_then(|plan| {
+    env::set_current_dir(&restored)?;
+    let finished = plan(&settings).and_then(|first| {
+        let plan = if is_as_kept(&first) {
+            Some(first)
+        } else {
+            let code = first.programs.iter().flat_map(|program| program.fingerprint.code());
+            code.for_each(|(path, _)| restore::unlink(path, &restored, &scratch));
+            plan(&settings).ok().filter(is_as_kept)
+        };
         let cause = "some of it was not kept, or the command is not that run's";
-        ensure!(is_as_kept(&plan), "cannot restore the code of {}: {cause}", folder.display());
-        make_run(plan, &settings, &here, observer)
+        let plan = plan
+            .with_context(|| format!("cannot restore the code of {}: {cause}", folder.display()))?;
+        let away = Away { home: &home, cargo_target: warden.folder().join("target") };
+        make_run(&plan, &settings, Some(away), observer)
     });
-    env::set_current_dir(here)?;
+    env::set_current_dir(home)?;
     finished
 }
 
-/// The folders that the judge names itself are in `home`.
+/// What differs for a run that is made among the copies of kept code.
+struct Away<'a> {
+    /// The user's folder, which holds those that the judge names itself.
+    home: &'a Path,
+    /// In the user's own, Cargo would later take a build of the old code for an up-to-date one.
+    cargo_target: PathBuf,
+}
+
 fn make_run(
-    plan: Plan,
+    plan: &Plan,
     settings: &Settings,
-    home: &Path,
+    away: Option<Away>,
     observer: &dyn Observer,
 ) -> anyhow::Result<Finished> {
+    let home = away.as_ref().map_or(Path::new(""), |away| away.home);
     let note = |text| observer.note(text);
-    let Plan { rules, programs, setup, secrets } = &plan;
+    let Plan { rules, programs, setup, secrets } = plan;
     let mut cases = plan.cases(settings, &note)?;
     let private = cases.files.iter().map(PathBuf::as_path);
     let sandbox = settings.isolate.then(|| Sandbox::new(private).map(Arc::new)).transpose()?;
@@ -115,65 +149,99 @@ fn make_run(
         note(format!("Not enforced on this system: {}.", unenforced.join("; ")));
     }
 
-    let (path, previous) = match settings.run_file()? {
-        Some(path) => (path.to_owned(), None),
-        None => run_file::next_numbered(&home.join(RUNS_FOLDER), setup.problem)?,
-    };
-    let copies = Copies::plan(programs, &path, &cases.answers)?;
-    let header = plan.header(settings, &cases, copies.provenance.clone());
-    let (mut file, earlier) = RunFile::open(&path, &header, programs)?;
     let grader = Grader { rules, setup, sandbox: sandbox.as_ref(), secrets };
-    let work = || {
+    with_backstop(|| {
         let (mut jobs, _hiding) = start_jobs(settings, &cases, programs.len(), &note)?;
-        let cases = prepare(mem::take(&mut cases.chosen), &plan, jobs[0].warden.folder())?;
-        let agenda = Agenda::new(programs, &cases, earlier, settings.fail_fast)?;
-        let (reused, total) = (agenda.done.len(), agenda.done.len() + agenda.pending.len());
-        if reused > 0 {
-            note(format!("Resuming {}: {reused} of {total} results are there.", path.display()));
+        if let Some(Away { cargo_target, .. }) = &away {
+            let variable = (cargo::TARGET_VARIABLE.into(), cargo_target.into());
+            jobs.iter_mut().for_each(|job| job.environment.push(variable.clone()));
         }
-        let kept = settings.keep.as_ref().map(|_| &keeper);
-        kept.map(|keeper| make_way(keeper, &agenda, &note)).transpose()?;
-        observer.begin(&path, &header, &agenda.done, total)?;
-        file.amend()?;
-        // The run file may be all that can be written in its folder.
-        if let Err(error) = copies.make(&mut guard) {
-            note(format!("Some sources are not kept: {error:#}"));
-        }
-        let clerk = Clerk { grader: &grader, keeper: kept, observer };
-        let results = agenda.work_through(&mut jobs, &clerk, |result| file.append(result))?;
-        // A solver may have changed a case that was done already.
-        cases.iter().try_for_each(Case::ensure_unchanged)?;
-        file.conclude(&results)?;
-        let mut shrunk = Vec::new();
-        for program in programs.iter().filter(|_| settings.shrink) {
-            if let Some(case) = smallest_to_shrink(program, &cases, &results) {
-                note(format!("Shrinking file {}.", case.name));
-                shrunk.extend(shrink::shrink(&grader, &mut jobs[0], program, case, &keeper)?);
+        prepare(&mut cases.chosen, plan, jobs[0].warden.folder())?;
+        let (path, earlier) = choose_file(plan, settings, &cases, home)?;
+        let copies = Copies::plan(programs, &path, &cases.answers)?;
+        let header = plan.header(settings, &cases, copies.provenance.clone());
+        let (mut file, stored) = RunFile::open(&path, &header, programs)?;
+        let cases = &cases.chosen;
+
+        let work = || {
+            let agenda = Agenda::new(programs, cases, stored, settings.fail_fast)?;
+            let (reused, total) = (agenda.done.len(), agenda.done.len() + agenda.pending.len());
+            if reused > 0 {
+                let path = path.display();
+                note(format!("Resuming {path}: {reused} of {total} results are there."));
             }
-        }
-        Ok((results, reused, shrunk))
+            let kept = settings.keep.as_ref().map(|_| &keeper);
+            kept.map(|keeper| make_way(keeper, &agenda, &note)).transpose()?;
+            observer.begin(&path, &header, &agenda.done, total)?;
+            file.amend()?;
+            // The run file may be all that can be written in its folder.
+            if let Err(error) = copies.make(&mut guard) {
+                note(format!("Some sources are not kept: {error:#}"));
+            }
+            let clerk = Clerk { grader: &grader, keeper: kept, worst: Worst::default(), observer };
+            let results = agenda.work_through(&mut jobs, &clerk, |result| file.append(result))?;
+            // A solver may have changed a case that was done already.
+            cases.iter().try_for_each(Case::ensure_unchanged)?;
+            file.conclude(&results)?;
+            let mut shrunk = Vec::new();
+            for program in programs.iter().filter(|_| settings.shrink) {
+                if let Some(case) = smallest_to_shrink(program, cases, &results) {
+                    note(format!("Shrinking file {}.", case.name));
+                    shrunk.extend(shrink::shrink(&grader, &mut jobs[0], program, case, &keeper)?);
+                }
+            }
+            anyhow::Ok((results, reused, shrunk))
+        };
+        let done = work();
+        let is_empty = done.as_ref().is_ok_and(|(results, ..)| results.is_empty());
+        let is_discarded = !is_empty && file.abandon();
+        let (results, reused, shrunk) = done?;
+        let (part, notes) = (Part { header, results }, Vec::new());
+        Ok(Finished { part, reused, path, is_discarded, earlier, shrunk, notes })
+    })
+}
+
+/// The run's file, and the numbered ones before it. A shard that is started again, as by a
+/// scheduler, gets the file that it left unfinished.
+fn choose_file(
+    plan: &Plan,
+    settings: &Settings,
+    cases: &Cases,
+    home: &Path,
+) -> anyhow::Result<(PathBuf, Vec<PathBuf>)> {
+    if let Some(path) = settings.run_file()? {
+        return Ok((path.to_owned(), Vec::new()));
+    }
+    let numbered = Numbered::list(home.join(RUNS_FOLDER), plan.setup.problem);
+    let header = plan.header(settings, cases, Provenance::default());
+    let of_this_shard = |path: &PathBuf| {
+        let part = run_file::read(open_text(path).ok()?).ok()?.pop()?;
+        let is_same = ensure_same(&header, &plan.programs, &part.header).is_ok()
+            && (part.header.cases, part.header.all_cases) == (header.cases, header.all_cases);
+        is_same.then(|| (path.clone(), part.results))
     };
-    let (results, reused, shrunk) = match with_backstop(work) {
-        Ok(done) => done,
-        Err(error) => {
-            file.abandon();
-            return Err(error);
-        }
-    };
-    let is_discarded = !results.is_empty() && file.abandon();
-    Ok(Finished { part: Part { header, results }, reused, path, is_discarded, previous, shrunk })
+    let newest = numbered.paths().filter(|_| header.shard.count > 1).find_map(of_this_shard);
+    let interrupted = newest.and_then(|(path, results)| {
+        let agenda = Agenda::new(&plan.programs, &cases.chosen, results, settings.fail_fast);
+        agenda.ok()?.is_interrupted().then_some(path)
+    });
+    let path = interrupted.map_or_else(|| numbered.claim(), Ok)?;
+    let earlier = numbered.paths().filter(|&other| *other != path).cloned().collect();
+    Ok((path, earlier))
 }
 
 /// Judges a case, keeps its files, and tells of it.
 struct Clerk<'a> {
     grader: &'a Grader<'a>,
     keeper: Option<&'a Keeper<'a>>,
+    worst: Worst,
     observer: &'a dyn Observer,
 }
 
 impl Work for Clerk<'_> {
     fn judge(&self, job: &mut Job, program: &Program, case: &Case) -> anyhow::Result<Judged> {
-        let result = self.grader.judge(job, program, case)?;
+        let mut result = self.grader.judge(job, program, case)?;
+        self.worst.sift(&mut result);
         self.keeper.map(|keeper| keeper.save(program, &case.name, job)).transpose()?;
         self.observer.advance(&result);
         Ok(result)
@@ -214,8 +282,8 @@ fn start_jobs(
     Ok((jobs, hiding.ok()))
 }
 
-fn prepare(mut cases: Vec<Case>, plan: &Plan, scratch: &Path) -> anyhow::Result<Vec<Case>> {
-    for case in &mut cases {
+fn prepare(cases: &mut [Case], plan: &Plan, scratch: &Path) -> anyhow::Result<()> {
+    for case in &mut *cases {
         plan.rules.inputs.prepare(case, scratch)?;
         case.watch()?;
     }
@@ -223,7 +291,7 @@ fn prepare(mut cases: Vec<Case>, plan: &Plan, scratch: &Path) -> anyhow::Result<
     if !plan.setup.each.is_empty() || plan.setup.problem.descriptor().runs_smallest_first {
         cases.sort_by_key(|case| case.shape.size);
     }
-    Ok(cases)
+    Ok(())
 }
 
 fn make_way(keeper: &Keeper, agenda: &Agenda, note: &dyn Fn(String)) -> anyhow::Result<()> {

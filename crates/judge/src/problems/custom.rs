@@ -109,7 +109,7 @@ fn rules(settings: &Settings) -> anyhow::Result<Rules> {
         }),
     };
     let inputs = Box::new(Given { generator, reference, takes_seeds, answers });
-    Ok(Rules { inputs, protocol, check, tools, way: Some(way) })
+    Ok(Rules { inputs, protocol, check, tools, way: Some(way), contest: None })
 }
 
 /// What becomes of a case's answer.

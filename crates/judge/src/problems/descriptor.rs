@@ -2,6 +2,7 @@
 
 use crate::run::{Limits, OWN_NAME, STACK_MB, Way};
 use crate::settings::Settings;
+use crate::steps::build::Contest;
 use crate::steps::check::Check;
 use crate::steps::execute::Protocol;
 use crate::steps::find::{Inputs, Tool};
@@ -38,13 +39,16 @@ pub(crate) struct Rules {
     pub tools: Vec<Tool>,
     /// Which way `check` is, where the user has a choice.
     pub way: Option<Way>,
+    /// What its contest asked of the code itself.
+    pub contest: Option<&'static Contest>,
 }
 
 impl Rules {
     /// Those of a problem that does every step by itself.
     pub(super) fn built_in(problem: impl Inputs + Protocol + Check + Copy + 'static) -> Self {
         let own = || Box::new(problem);
-        Self { inputs: own(), protocol: own(), check: own(), tools: Vec::new(), way: None }
+        let (tools, way, contest) = Default::default();
+        Self { inputs: own(), protocol: own(), check: own(), tools, way, contest }
     }
 }
 

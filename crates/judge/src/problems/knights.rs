@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::fs;
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::{Context, bail};
 use bivalent_files::open_text;
@@ -12,6 +13,7 @@ use bivalent_rules::knights::{Board, Fault, check, generate};
 use super::descriptor::{Descriptor, Rules};
 use crate::process::{MEGABYTE, Task, Whole};
 use crate::run::{Shape, Verdict};
+use crate::steps::build::Contest;
 use crate::steps::check::{Check, Grade};
 use crate::steps::execute::{Attempt, Protocol, on_input};
 use crate::steps::find::{Case, Inputs, Job, Origin, malformed};
@@ -22,9 +24,19 @@ pub static DESCRIPTOR: Descriptor = Descriptor {
     seconds: 10.0,
     memory_mb: Some(1024),
     own_solver: Some(own_solver),
-    rules: |_| Ok(Rules::built_in(Knights)),
+    rules: |_| Ok(Rules { contest: Some(&CONTEST), ..Rules::built_in(Knights) }),
     failed_score: -1.0,
     runs_smallest_first: false,
+};
+
+static CONTEST: Contest = Contest {
+    class: "KnightsAndPawns",
+    cpp_main: include_str!("knights/main.cpp"),
+    java_main: include_str!("knights/BivalentMain.java"),
+    python_main: include_str!("knights/main.py"),
+    source_mb: 1,
+    binary_mb: 1,
+    build_time: Duration::from_secs(30),
 };
 
 fn own_solver(seconds: Option<f64>) -> Vec<String> {
@@ -64,11 +76,15 @@ impl Protocol for Knights {
 impl Check for Knights {
     fn check(&self, _: &Attempt, job: &mut Job) -> anyhow::Result<Grade> {
         let (board, output) = (read(&job.input())?, fs::read(job.warden.output())?);
-        Ok(match read_answer(&board, &output).map(|it| check(&board, &it)) {
-            Ok(Ok(knights)) => Grade::accepted(knights as f64),
-            Ok(Err(why)) => Grade::rejected(Verdict::WrongAnswer, why),
-            Err(flaw) => rejection(&board, flaw),
-        })
+        let placement = match read_answer(&board, &output) {
+            Ok(placement) => placement,
+            Err(flaw) => return Ok(rejection(&board, flaw)),
+        };
+        let grade = match check(&board, &placement) {
+            Ok(knights) => Grade::accepted(knights as f64),
+            Err(why) => Grade::rejected(Verdict::WrongAnswer, why),
+        };
+        Ok(Grade { placement: placement.rows(), ..grade })
     }
 }
 

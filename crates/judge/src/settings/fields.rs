@@ -22,7 +22,7 @@ pub struct Settings {
     /// Input files, or folders that hold NAME.in and NAME.txt
     #[arg(long, value_name = "PATH", num_args = 1..)]
     pub cases: Vec<PathBuf>,
-    /// Run only the cases with these names
+    /// Run only the cases with these names or numbers: 0-49 takes 0000 to 0049
     #[arg(long, value_name = "NAME", num_args = 1..)]
     pub only: Vec<String>,
     /// Run only part I of N, counted from 1
@@ -115,18 +115,21 @@ pub struct Settings {
     #[arg(long)]
     pub json: bool,
 
-    /// Judge many programs: sources to build by their suffixes, or files or values that in turn
-    /// take the place of {} in the command
+    /// Judge each of these: sources or a Cargo.toml to build, or other files or values. In a
+    /// command, each in turn takes the place of {}
     #[arg(long, value_name = "FILE", num_args = 1.., allow_negative_numbers = true)]
     pub each: Vec<String>,
+    /// Run this shell command once before the cases, such as 'make', and stop if it fails
+    #[arg(long, value_name = "COMMAND")]
+    pub prepare: Option<String>,
     /// Build sources with this suffix so, such as 'cpp=clang++ -O3 -o {program} {source}'
-    #[arg(long, value_name = "SUFFIX=COMMAND", conflicts_with = "command")]
+    #[arg(long, value_name = "SUFFIX=COMMAND")]
     pub build: Vec<SuffixCommand>,
     /// Run sources with this suffix so, such as 'py=pypy3 {program}'
-    #[arg(long, value_name = "SUFFIX=COMMAND", conflicts_with = "command")]
+    #[arg(long, value_name = "SUFFIX=COMMAND")]
     pub run: Vec<SuffixCommand>,
     /// Call a Python source's solve(input), or run it as a script [default: as a trial run shows]
-    #[arg(long, value_name = "ENTRY", ignore_case = true, conflicts_with = "command")]
+    #[arg(long, value_name = "ENTRY", ignore_case = true)]
     pub entry: Option<Entry>,
     /// Judge the solver's code as an earlier run kept it in this folder, if it has changed since
     #[arg(long, value_name = "DIR")]
@@ -176,15 +179,11 @@ impl Settings {
             !input_files.iter().any(|name| output_files.contains(name)),
             "--input-file and --output-file name the same file"
         );
-        ensure!(
-            self.build.is_empty() && self.run.is_empty() && self.entry.is_none()
-                || !self.each.is_empty(),
-            "--build, --run and --entry are for sources: name those with --each"
-        );
         let [build, run] =
             [&self.build, &self.run].map(|pairs| pairs.iter().map(|it| it.0.clone()).collect());
         let &Self { isolate, show_answers, entry, .. } = self;
-        Ok(Launch { build, run, input_files, output_files, isolate, show_answers, entry })
+        let prepare = self.prepare.clone();
+        Ok(Launch { prepare, build, run, input_files, output_files, isolate, show_answers, entry })
     }
 
     /// The values in its commands that must not be stored.

@@ -9,6 +9,8 @@ pub const CLASS_PATH_FLAGS: [&str; 3] = ["-cp", "-classpath", "--class-path"];
 /// Sources, headers, and files that an interpreter runs.
 const CODE_SUFFIXES: &str = "bash c C c++ cc cjs class cpp cs cxx dll go h hh hpp hs hxx jar java jl js \
                              kt lua mjs php pl pm py py3 rb rs sh ts";
+/// Files that only a compiler reads.
+const COMPILED_SUFFIXES: &str = "c C c++ cc cpp cxx go h hh hpp hxx java rs";
 const INTERPRETERS: [&str; 12] =
     ["sh", "bash", "dash", "zsh", "python", "pypy", "node", "ruby", "perl", "php", "lua", "java"];
 
@@ -16,9 +18,19 @@ pub fn has_code_suffix(path: &Path) -> bool {
     path.extension().is_some_and(|own| CODE_SUFFIXES.split(' ').any(|suffix| own == suffix))
 }
 
+pub fn is_compiled(path: &Path) -> bool {
+    path.extension().is_some_and(|own| COMPILED_SUFFIXES.split(' ').any(|suffix| own == suffix))
+        || path.file_stem().is_some_and(|stem| stem == "Cargo")
+}
+
 pub fn is_interpreter(executable: &Path) -> bool {
+    INTERPRETERS.contains(&&*bare_name(executable))
+}
+
+/// `python` for `/usr/bin/python3.12`, and `g++` for `g++-13`.
+pub fn bare_name(executable: &Path) -> String {
     let name = executable.file_stem().unwrap_or_default().to_string_lossy();
-    INTERPRETERS.contains(&name.trim_end_matches(char::is_numeric))
+    name.trim_end_matches(|letter: char| letter.is_numeric() || letter == '-').to_owned()
 }
 
 /// The file that a command such as `python3 check.py` has its interpreter run.

@@ -6,11 +6,33 @@ pub mod template;
 pub mod watched;
 
 use std::fs::File;
+use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use bivalent_files::open_text;
+
 /// The most letters of a solver's own that a reason quotes.
 pub const QUOTED_LETTERS: usize = 40;
+/// As git does, we take a file for a binary if it has a zero byte among so many.
+const SNIFFED_BYTES: u64 = 8000;
+/// More than the code that we search holds.
+const SEARCHED_BYTES: u64 = 16 << 20;
+
+pub fn is_text(path: &Path) -> bool {
+    !start_of(path, SNIFFED_BYTES).contains(&0)
+}
+
+/// A file of code, to search. One that cannot be read holds nothing.
+pub fn lossy_text(path: &Path) -> String {
+    String::from_utf8_lossy(&start_of(path, SEARCHED_BYTES)).into()
+}
+
+pub fn start_of(path: &Path, length: u64) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let _ = open_text(path).map(|text| text.take(length).read_to_end(&mut bytes));
+    bytes
+}
 
 pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)

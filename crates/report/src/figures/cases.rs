@@ -1,4 +1,4 @@
-//! One row for each run and case, with the newest run's losses first.
+//! One row for each run and case, with the newest full run's losses first.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -14,6 +14,8 @@ pub struct CaseRow<'a> {
     pub run: &'a Run,
     /// Where the run stands among the report's.
     pub run_index: usize,
+    /// That of its run.
+    pub turn: (bool, usize),
     pub best: Option<f64>,
     /// The part of the case's full score that the run missed: 1 for a failure.
     pub loss: Option<f64>,
@@ -36,9 +38,9 @@ impl CaseRow<'_> {
         self.best.filter(|_| !self.is_unrivalled)
     }
 
-    /// Why it failed, or the judge's remark on an accepted case.
+    /// Why it failed.
     pub fn reason(&self) -> Option<&str> {
-        self.result.reason.as_deref().or(self.result.remark.as_deref())
+        self.result.reason.as_deref()
     }
 
     /// The shell command that repeats it.
@@ -58,6 +60,7 @@ impl<'a> Report<'a> {
                     result,
                     run: summary.run,
                     run_index,
+                    turn: summary.turn(),
                     best: self.scorer.best(result),
                     loss: self.scorer.share(result).map(|share| 1.0 - share),
                     is_unrivalled: self.scorer.is_unrivalled(result),
@@ -70,13 +73,13 @@ impl<'a> Report<'a> {
     }
 }
 
-/// The newest run's losses come first, then those of the run before on the cases that it lacks.
+/// The newest full run's losses come first, then those of the run before on the cases that it lacks.
 /// Among equals the older runs' losses decide, and then the smallest case is the easiest to study.
-fn urgency(rows: &[CaseRow]) -> (bool, Reverse<usize>, f64, f64, Reverse<u64>) {
+fn urgency(rows: &[CaseRow]) -> (bool, Reverse<(bool, usize)>, f64, f64, Reverse<u64>) {
     let loss = |row: &CaseRow| row.loss.unwrap_or(f64::NEG_INFINITY);
-    let age = rows.iter().map(|row| row.run.age).min().unwrap_or(0);
-    let newest = rows.iter().filter(|row| row.run.age == age);
+    let turn = rows.iter().map(|row| row.turn).min().unwrap_or_default();
+    let newest = rows.iter().filter(|row| row.turn == turn);
     let worst = newest.map(loss).fold(f64::NEG_INFINITY, f64::max);
     let sum = rows.iter().map(loss).sum();
-    (worst > 0.0, Reverse(age), worst, sum, Reverse(rows[0].result.shape.size))
+    (worst > 0.0, Reverse(turn), worst, sum, Reverse(rows[0].result.shape.size))
 }

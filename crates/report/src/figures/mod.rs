@@ -3,6 +3,7 @@
 
 mod bands;
 mod cases;
+mod full;
 mod ranking;
 mod scorer;
 mod statistics;
@@ -18,11 +19,12 @@ use crate::join::{KeptSource, Run};
 use crate::stored::{
     CaseName, Date, Direction, Goal, Judged, Problem, Record, Records, Verdict, whole_if_possible,
 };
+use full::Full;
 use scorer::Scorer;
 
 pub use bands::Grouping;
 pub use cases::CaseRow;
-pub use ranking::{FEWEST_RUNS, Place, Ranking};
+pub use ranking::{Place, Ranking};
 pub use scorer::{Against, order, raw, share};
 pub use statistics::FEWEST_DIFFERING;
 
@@ -41,11 +43,13 @@ pub struct Report<'a> {
     pub comparisons: Vec<Comparison<'a>>,
     pub ranking: Option<Ranking<'a>>,
     pub notes: Vec<String>,
-    /// The index of the first run that is ranked, or else of the first.
+    /// The index of the first full run, or else of the first.
     #[serde(skip)]
     pub baseline: usize,
     #[serde(skip)]
     pub groupings: Vec<Grouping<'a>>,
+    #[serde(skip)]
+    pub records: &'a Records,
     #[serde(skip)]
     scorer: Scorer<'a>,
 }
@@ -58,6 +62,7 @@ pub struct Summary<'a> {
     pub note: Option<&'a str>,
     pub commit: Option<&'a str>,
     pub dirty: bool,
+    pub full: bool,
     pub sources: &'a [KeptSource],
     #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "as_object")]
     pub parameters: Vec<(&'a str, &'a str)>,
@@ -69,6 +74,13 @@ pub struct Summary<'a> {
     pub by: BTreeMap<String, Vec<Band>>,
     #[serde(skip)]
     pub run: &'a Run,
+}
+
+impl Summary<'_> {
+    /// Its turn in a view of cases: the newest full run is first, and short runs are last.
+    pub fn turn(&self) -> (bool, usize) {
+        (!self.full, self.run.age)
+    }
 }
 
 fn as_object<S: Serializer>(pairs: &[(&str, &str)], out: S) -> Result<S::Ok, S::Error> {
@@ -95,6 +107,8 @@ pub struct Tally {
     /// The sum of the accepted raw scores.
     #[serde(serialize_with = "whole_if_possible")]
     pub total: f64,
+    /// Their mean.
+    pub mean: Option<f64>,
     pub verdicts: BTreeMap<Verdict, usize>,
     pub records_matched: usize,
     pub records_beaten: usize,
@@ -151,10 +165,11 @@ impl<'a> Scorer<'a> {
             }
         }
         let known = shares.len() as f64 / (shares.len() as f64 + missing as f64);
+        tally.mean = (tally.accepted > 0).then(|| tally.total / tally.accepted as f64);
         Tally { score: statistics::mean(&shares).map(|it| it * known * FULL_SCORE), ..tally }
     }
 
-    fn summary(&self, run: &'a Run, groupings: &[Grouping<'a>]) -> Summary<'a> {
+    fn summary(&self, run: &'a Run, full: bool, groupings: &[Grouping<'a>]) -> Summary<'a> {
         let bands = |grouping: &Grouping<'a>| {
             let band = |(index, results): (usize, Vec<_>)| Band {
                 band: grouping.bands[index].clone(),
@@ -171,6 +186,7 @@ impl<'a> Scorer<'a> {
             note: provenance.note.as_deref(),
             commit: provenance.commit.as_deref(),
             dirty: provenance.dirty,
+            full,
             sources: &run.sources,
             command: &run.header.setup.command,
             parameters: run.parameters(),
@@ -219,6 +235,15 @@ fn counterpart<'a>(result: &Judged, other: &'a Run) -> Option<&'a Judged> {
 }
 
 impl<'a> Report<'a> {
+    /// The runs of the newest `count` run files, in which full runs come before any short one.
+    pub fn newest(&self, count: usize) -> Vec<&'a Run> {
+        let mut ages = BTreeSet::new();
+        for (_, age) in BTreeSet::from_iter(self.runs.iter().map(Summary::turn)) {
+            ages.extend((ages.len() < count).then_some(age));
+        }
+        self.runs.iter().map(|summary| summary.run).filter(|run| ages.contains(&run.age)).collect()
+    }
+
     pub fn new(
         runs: &[&'a Run],
         records: &'a Records,
@@ -240,7 +265,13 @@ impl<'a> Report<'a> {
                 b.name
             );
         }
-        ensure!(problem != Problem::Custom || against == Against::Best, "only knights has records");
+        match (problem, against) {
+            (Problem::Custom, Against::Records) => bail!("only knights has records"),
+            (Problem::Trees, Against::Places) => {
+                bail!("a trees file only passes or fails, and has no place")
+            }
+            _ => {}
+        }
         let mut groupings = Vec::<Grouping>::new();
         for name in by {
             let grouping = Grouping::new(name, runs)?;
@@ -255,28 +286,33 @@ impl<'a> Report<'a> {
         });
         let unfinished = Some(listed(unfinished)).filter(|runs| !runs.is_empty());
         let unfinished = unfinished.into_iter().map(|runs| format!("Unfinished: {runs}."));
-        let ranking = Ranking::new(runs, &scorer);
-        let places = ranking.iter().flat_map(|ranking| &ranking.places);
-        let ranked = BTreeSet::from_iter(places.map(|place| place.index));
-        let baseline = ranked.first().copied().unwrap_or(0);
-        // As in the ranking, a short run's best scores must not weigh on the others.
-        let of_ranked = scorer.among(&Vec::from_iter(ranked.iter().map(|&index| runs[index])));
-        let compare = |index: usize| {
-            let scorer = if ranked.contains(&index) { &of_ranked } else { &scorer };
-            scorer.comparison(runs[index], runs[baseline])
-        };
+        let full = Full::of(runs, &scorer);
+        let of_full = scorer.among(&Vec::from_iter(full.runs.iter().map(|&index| runs[index])));
+        let ranking = Ranking::new(runs, &full, &of_full);
+        let baseline = full.runs.first().copied().unwrap_or(0);
+        // A short run's best scores must not weigh on the full runs.
+        let is_full = |index: usize| full.runs.contains(&index);
+        let scorer_of = |index| if is_full(index) { &of_full } else { &scorer };
+        let compare = |index| scorer_of(index).comparison(runs[index], runs[baseline]);
+        let summary = |index| scorer_of(index).summary(runs[index], is_full(index), &groupings);
         let comparisons = (0..runs.len()).filter(|&index| index != baseline).map(compare).collect();
         Ok(Self {
             version: VERSION,
             problem,
             direction,
             against,
-            runs: runs.iter().map(|run| scorer.summary(run, &groupings)).collect(),
+            runs: (0..runs.len()).map(summary).collect(),
             comparisons,
             ranking,
             baseline,
-            notes: unfinished.chain(scorer.notes()).collect(),
+            notes: runs
+                .iter()
+                .flat_map(|run| run.notes.clone())
+                .chain(unfinished)
+                .chain(scorer.notes())
+                .collect(),
             groupings,
+            records,
             scorer,
         })
     }

@@ -16,6 +16,8 @@ pub enum Against {
     Best,
     /// The records alone, so that a beaten record counts for more than 1.
     Records,
+    /// The other runs, by the place among them alone, as in some AtCoder Heuristic Contests.
+    Places,
 }
 
 /// A case's name, and the hash of its input: two inputs may share a name and differ.
@@ -38,13 +40,8 @@ pub(super) struct Scorer<'a> {
     cases: HashMap<CaseKey<'a>, Seen>,
 }
 
-/// What the runs have on a case.
-#[derive(Default)]
-struct Seen {
-    results: usize,
-    /// `None` where every run failed.
-    best: Option<f64>,
-}
+/// The runs' raw scores on a case, the best first. `None` is a failure.
+type Seen = Vec<Option<f64>>;
 
 impl<'a> Scorer<'a> {
     /// There is a run, and all are of one problem.
@@ -56,13 +53,12 @@ impl<'a> Scorer<'a> {
 
     /// The same rules, with only these runs to be the best of.
     pub fn among(&self, runs: &[&'a Run]) -> Self {
-        let mut cases = HashMap::new();
+        let mut cases = HashMap::<_, Seen>::new();
         for result in runs.iter().flat_map(|run| run.results.values()) {
-            let Seen { results, best } = cases.entry(key(result)).or_default();
-            *results += 1;
-            if order(self.direction, raw(result), *best).is_gt() {
-                *best = raw(result);
-            }
+            cases.entry(key(result)).or_default().push(raw(result));
+        }
+        for scores in cases.values_mut() {
+            scores.sort_by(|&a, &b| order(self.direction, b, a));
         }
         Self { cases, ..*self }
     }
@@ -82,10 +78,11 @@ impl<'a> Scorer<'a> {
     /// The raw score that earns a share of 1 on a result's case.
     pub fn best(&self, result: &'a Judged) -> Option<f64> {
         let record = self.record(&result.case).map(|record| f64::from(record.knights));
-        let of_runs = self.cases[&key(result)].best;
+        let of_runs = self.cases[&key(result)][0];
         match (self.problem, self.against) {
             (Problem::Trees, _) => Some(1.0),
             (Problem::Knights, Against::Records) => record,
+            (_, Against::Places) => of_runs,
             _ => of_runs.into_iter().chain(record).reduce(f64::max),
         }
     }
@@ -97,6 +94,9 @@ impl<'a> Scorer<'a> {
             return None;
         }
         let Some((score, best)) = raw(result).zip(best) else { return Some(0.0) };
+        if self.against == Against::Places {
+            return Some(self.share_by_place(result));
+        }
         Some(share(
             (self.problem, self.direction),
             score,
@@ -105,31 +105,42 @@ impl<'a> Scorer<'a> {
         ))
     }
 
+    /// Each run that is ahead takes an equal part of the full score, and each that ties half a part.
+    fn share_by_place(&self, result: &'a Judged) -> f64 {
+        let (scores, own) = (&self.cases[&key(result)], raw(result));
+        let ahead = scores.partition_point(|&other| order(self.direction, other, own).is_gt());
+        let tied = scores[ahead..].partition_point(|&other| other == own) - 1;
+        1.0 - (ahead as f64 + tied as f64 / 2.0) / scores.len() as f64
+    }
+
     /// Whether a result has a full share only because nothing else is known of its case.
     pub fn is_unrivalled(&self, result: &'a Judged) -> bool {
         self.problem != Problem::Trees
-            && self.cases[&key(result)].results == 1
-            && self.record(&result.case).is_none()
+            && self.cases[&key(result)].len() == 1
+            && (self.record(&result.case).is_none() || self.against == Against::Places)
             && self.share(result) == Some(1.0)
     }
 
     /// What the records lack, and where they cannot be right.
     pub fn notes(&self) -> impl Iterator<Item = String> {
         let (mut unrecorded, mut over) = (BTreeSet::new(), BTreeSet::new());
-        for (&(case, _), &Seen { best, .. }) in &self.cases {
-            let is_seed = matches!(case, CaseName::Seed(_));
-            let needs_record = is_seed || self.against == Against::Records;
+        for (&(case, _), scores) in &self.cases {
+            let needs_record = match self.against {
+                Against::Best => matches!(case, CaseName::Seed(_)),
+                Against::Records => true,
+                Against::Places => false,
+            };
             match self.record(case) {
                 None if self.problem == Problem::Knights && needs_record => unrecorded.insert(case),
-                Some(Record { bound: Some(bound), .. }) if best > Some(f64::from(*bound)) => {
+                Some(Record { bound: Some(bound), .. }) if scores[0] > Some(f64::from(*bound)) => {
                     over.insert(case)
                 }
                 _ => continue,
             };
         }
         let fate = match self.against {
-            Against::Best => "Seeds without a record are scored against the runs alone",
             Against::Records => "Seeds without a record are left out of the score",
+            _ => "Seeds without a record are scored against the runs alone",
         };
         let notes = [(fate, unrecorded), ("Seeds with a score over the records' bound", over)];
         let notes = notes.into_iter().filter(|(_, seeds)| !seeds.is_empty());

@@ -10,7 +10,7 @@ use bivalent_files::printable;
 use serde_json::{Value, json};
 
 use super::presentation::Presentation;
-use crate::figures::CaseRow;
+use crate::figures::{CaseRow, Summary};
 
 /// Past this many bytes of different reasons, or of data, the oldest runs go without theirs.
 const TEXT_BYTES: usize = 1_500_000;
@@ -67,7 +67,7 @@ pub fn write(
         texts.number("");
     }
     let mut newest_first = Vec::from_iter(cases.iter().flatten());
-    newest_first.sort_by_key(|row| row.run.age);
+    newest_first.sort_by_key(|row| row.turn);
     let mut ends = vec![None::<Ends>; presentation.labels.len()];
     for row in newest_first {
         reasons.within_room(&reason(row), NO_REASON);
@@ -105,7 +105,7 @@ pub fn write(
     }
     let texts = json!({
         "runs": presentation.labels,
-        "ages": Vec::from_iter(presentation.report.runs.iter().map(|summary| summary.run.age)),
+        "turns": Vec::from_iter(presentation.report.runs.iter().map(Summary::turn)),
         "ends": Vec::from_iter(ends.iter().map(|ends| ends.as_ref().map_or(["", ""], Ends::both))),
         "verdicts": verdicts.list,
         "reasons": reasons.list,

@@ -2,10 +2,8 @@
 
 use std::sync::Arc;
 
-use bivalent_files::listed;
-
 use super::presentation::Presentation;
-use super::table::{Field, Table, words};
+use super::table::{Field, Item, Table, list, words};
 use crate::figures::Summary;
 use crate::join::KeptSource;
 
@@ -28,6 +26,14 @@ impl Presentation<'_, '_> {
     }
 }
 
+pub fn sources(run: &Summary) -> Field {
+    let item = |KeptSource { name, copy }: &KeptSource| Item {
+        text: copy.clone().unwrap_or_else(|| format!("{name} (its copy is missing)")),
+        file: copy.clone(),
+    };
+    list("sources", run.sources.iter().map(item).collect())
+}
+
 fn row(label: &str, run: &Summary) -> Vec<Field> {
     let known = |heading, text: Option<String>| match text {
         Some(text) => words(heading, text),
@@ -36,15 +42,11 @@ fn row(label: &str, run: &Summary) -> Vec<Field> {
     let commit = |hash: &str| {
         String::from_iter(hash.chars().take(COMMIT_DIGITS)) + if run.dirty { "-dirty" } else { "" }
     };
-    let source = |KeptSource { name, copy }: &KeptSource| {
-        copy.clone().unwrap_or_else(|| format!("{name} (its copy is missing)"))
-    };
-    let sources = listed(run.sources.iter().map(source));
     vec![
         words("run", label),
         known("note", run.note.map(str::to_owned)),
         known("date (UTC)", run.date.map(|date| date.to_string())).means("when it began"),
         known("commit", run.commit.map(commit)).means("dirty: files differed from it"),
-        known("sources", Some(sources).filter(|it| !it.is_empty())).means("copies of its code"),
+        sources(run).means("copies of its code"),
     ]
 }

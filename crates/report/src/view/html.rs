@@ -1,17 +1,21 @@
 //! A report as one page, with nothing to fetch.
 
 use std::io::{self, Write};
+use std::path::Path;
 
-use bivalent_files::{Kind, printable};
+use bivalent_files::{Kind, listed, printable};
 
+use super::boards::worst_boards;
+use super::link::address;
 use super::plots::plots;
 use super::presentation::Presentation;
-use super::table::{Align, Field, Table, telling};
+use super::table::{Align, Field, Item, Table, telling};
 use super::{case_data, plot};
-use crate::figures::{CaseRow, Report};
+use crate::figures::{Against, CaseRow, Report};
 use crate::stored::{Direction, Problem, quoted};
 
 const SCRIPT: &str = include_str!("../../page/cases.js");
+const STACKING: &str = include_str!("../../page/stacking.js");
 const STYLE: &str = include_str!("../../page/style.css");
 /// A longer table, or legend, starts folded.
 const MOST_OPEN_ROWS: usize = 20;
@@ -28,11 +32,16 @@ pub fn escaped(text: &str) -> String {
     text.replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
-pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(report: &Report, folder: &Path, out: &mut dyn Write) -> io::Result<()> {
     let (presentation, cases, problem) =
         (Presentation::new(report), report.cases(), report.problem);
     let paragraph = |class, text: &str| format!("<p class=\"{class}\">{}</p>\n", escaped(text));
     let lead: String = presentation.lead().iter().map(|lead| paragraph("lead", lead)).collect();
+    let line = |field: &Field| {
+        format!("<p class=lead>{}: {}</p>\n", escaped(&field.heading), content(field, folder))
+    };
+    let work: String = presentation.leaders_work().iter().map(line).collect();
+    let table = |one, is_open| table(one, is_open, folder);
     let runs = table(presentation.runs(), true);
     let folding = |one: Table| {
         let is_open = one.rows.len() <= MOST_OPEN_ROWS;
@@ -44,6 +53,9 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let bands: String = presentation.bands().map(folding).collect();
     let notes: String = presentation.notes().iter().map(|note| paragraph("note", note)).collect();
     let (legend, plots) = (legend(&presentation), plots(&presentation, &cases));
+    let boards =
+        worst_boards(&presentation).map(|(title, content)| section(&title, true, &content));
+    let boards = boards.unwrap_or_default();
     let case_table = case_table(&presentation, &cases);
     write!(
         out,
@@ -55,12 +67,15 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
 <link rel=\"icon\" href=\"data:,\">
 <style>\n{STYLE}</style>
 <h1>Bivalent report</h1>
-{lead}{sweeps}{runs}{comparisons}{notes}{history}{case_table}{legend}<h2>Plots</h2>
+{lead}{work}{sweeps}{runs}{comparisons}{notes}{history}{case_table}{boards}{legend}<h2>Plots</h2>
 <div class=\"plots\">\n{plots}</div>
 {bands}<script type=\"application/json\" id=\"data\">"
     )?;
     case_data::write(&presentation, &cases, out)?;
-    writeln!(out, "</script>\n<script type=\"module\">\n{SCRIPT}</script>\n</html>")
+    for script in [SCRIPT, STACKING] {
+        write!(out, "</script>\n<script type=\"module\">\n{script}")?;
+    }
+    writeln!(out, "</script>\n</html>")
 }
 
 fn section(title: &str, is_open: bool, content: &str) -> String {
@@ -68,7 +83,24 @@ fn section(title: &str, is_open: bool, content: &str) -> String {
     format!("<details{open}><summary><h2>{title}</h2></summary>\n{content}</details>\n")
 }
 
-fn table(Table { title, rows }: Table, is_open: bool) -> String {
+/// A field for a page in `folder`. No line breaks within an item, where it would part a count from
+/// its verdict.
+fn content(field: &Field, folder: &Path) -> String {
+    let item = |Item { text, file }: &Item| match file
+        .as_ref()
+        .and_then(|it| address(it.as_ref(), folder))
+    {
+        Some(address) => format!("<a class=item href=\"{address}\">{}</a>", escaped(text)),
+        None => format!("<span class=item>{}</span>", escaped(text)),
+    };
+    if field.items.is_empty() {
+        escaped(field.shown())
+    } else {
+        listed(field.items.iter().map(item))
+    }
+}
+
+fn table(Table { title, rows }: Table, is_open: bool, folder: &Path) -> String {
     let rows = telling(&rows);
     let class = |field: &Field| match (field.align, field.heading.as_str()) {
         (Align::Right, _) => " class=number",
@@ -82,7 +114,7 @@ fn table(Table { title, rows }: Table, is_open: bool) -> String {
     };
     let cell = |field: &&Field| {
         let heat = field.heat.map(|heat| format!(" style=--heat:{heat:.2}")).unwrap_or_default();
-        format!("<td{}{heat}>{}", class(field), escaped(field.shown()))
+        format!("<td{}{heat}>{}", class(field), content(field, folder))
     };
     let headings: String = rows.first().into_iter().flatten().map(heading).collect();
     let line = |row: &Vec<&Field>| format!("<tr>{}\n", row.iter().map(cell).collect::<String>());
@@ -101,6 +133,10 @@ fn case_table(presentation: &Presentation, cases: &[Vec<CaseRow>]) -> String {
         }
         (_, Direction::Maximize) => ("raw; higher is better", "of the runs", "1 − score / best"),
         (_, Direction::Minimize) => ("raw; lower is better", "of the runs", "1 − best / score"),
+    };
+    let (best, loss) = match report.against {
+        Against::Places => ("of the runs", "the part of the runs ahead"),
+        _ => (best, loss),
     };
     let size = if report.problem == Problem::Custom { "bytes of input" } else { "cells" };
     let mut columns =
@@ -139,7 +175,7 @@ fn legend(Presentation { report, labels, .. }: &Presentation) -> String {
         let (label, name) = (escaped(&labels[series]), escaped(run.name));
         let name = if name == label { String::new() } else { format!(" is {name}") };
         let command =
-            escaped(&Vec::from_iter(run.command.iter().map(|word| quoted(word))).join(" "));
+            escaped(&Vec::from_iter(run.run.command().iter().map(|word| quoted(word))).join(" "));
         key(mark(series, false), format!("<b>{label}</b>{name} <code>{command}</code>"))
     });
     let keys: String = runs.chain([key(mark(0, true), "not accepted".to_owned())]).collect();

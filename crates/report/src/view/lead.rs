@@ -2,19 +2,19 @@
 
 use bivalent_files::listed;
 
+use super::history::sources;
 use super::numbers::{Unit, counted};
 use super::presentation::Presentation;
-use crate::figures::{FEWEST_DIFFERING, FEWEST_RUNS, Ranking};
+use super::table::{Field, words};
+use crate::figures::{FEWEST_DIFFERING, Ranking};
 
 impl Presentation<'_, '_> {
     /// A sentence each.
     pub fn lead(&self) -> Vec<String> {
         let runs = &self.report.runs;
         let Some(ranking) = &self.report.ranking else {
-            let is_any_unfinished = runs.iter().any(|it| it.run.is_unfinished());
-            let which = if is_any_unfinished { "finished runs" } else { "runs" };
-            let why = format!("No ranking: no two {which} have a scored case in common.");
-            return Vec::from_iter((runs.len() >= FEWEST_RUNS).then_some(why));
+            let why = "No ranking: no finished run has a scored case.".to_owned();
+            return Vec::from_iter((runs.len() > 1).then_some(why));
         };
         let cases = |index: usize| runs[index].tally.cases;
         let unranked = (0..runs.len()).filter(|&index| self.is_unranked(index));
@@ -23,21 +23,35 @@ impl Presentation<'_, '_> {
                 format!("{} ({})", self.called(index), counted(cases(index), "case"))
             }));
         let mut sentences = vec![self.leader(ranking)];
-        let scope = format!(
-            "The ranks rest on the {} that {} runs share.",
-            counted(ranking.cases, "case"),
-            ranking.places.len()
-        );
+        let (set, full) = (counted(ranking.cases, "case"), ranking.places.len());
+        let is_partial =
+            !unranked.is_empty() || (0..runs.len()).any(|it| cases(it) > ranking.cases);
+        if full > 1 && is_partial {
+            sentences.push(format!("The ranks rest on the {set} that {full} runs share."));
+        }
         if !unranked.is_empty() {
-            sentences.push(format!("{scope} Not ranked, for lack of some: {unranked}."));
-        } else if (0..runs.len()).any(|index| cases(index) > ranking.cases) {
-            sentences.push(scope);
+            sentences.push(format!("Not ranked, as short of the full {set}: {unranked}."));
         }
         sentences
     }
 
+    /// The note and the code of the run that leads, or of the newest of those that tie.
+    pub fn leaders_work(&self) -> Vec<Field> {
+        let places = self.places.iter().flatten().filter(|it| it.rank == 1 && it.accepted > 0);
+        let Some(place) = places.min_by_key(|place| self.report.runs[place.index].run.age) else {
+            return Vec::new();
+        };
+        let (run, name) = (&self.report.runs[place.index], self.called(place.index));
+        let note = run.note.map(|note| words(&format!("Note on {name}"), note));
+        let code = Field { heading: format!("Code of {name}"), ..sources(run) };
+        note.into_iter().chain(code.text.is_some().then_some(code)).collect()
+    }
+
     fn leader(&self, ranking: &Ranking) -> String {
         let Ranking { places, lead, differing, .. } = ranking;
+        let Some(lead) = lead else {
+            return format!("{} is the only full run.", self.called(places[0].index));
+        };
         let [first, second] = [0, 1].map(|at| self.called(places[at].index));
         if places[0].accepted == 0 {
             return "No run leads: none has an accepted case.".to_owned();

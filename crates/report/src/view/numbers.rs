@@ -25,6 +25,15 @@ pub fn raw_score(score: f64) -> String {
     format!("{whole}.{fraction}").trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
+/// A mean of raw scores, in which a long fraction would only be noise.
+pub fn mean_score(mean: f64) -> String {
+    match mean {
+        1e3..1e15 => raw_score((mean * 10.0).round() / 10.0),
+        1.0..1e3 => raw_score((mean * 1e3).round() / 1e3),
+        _ => raw_score(mean),
+    }
+}
+
 /// What relative scores are told in.
 #[derive(Clone, Copy)]
 pub enum Unit {

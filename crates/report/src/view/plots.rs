@@ -3,7 +3,7 @@
 use super::numbers::{counted, raw_score};
 use super::plot::{Plot, Point};
 use super::presentation::Presentation;
-use crate::figures::CaseRow;
+use crate::figures::{Against, CaseRow};
 use crate::stored::Problem;
 
 /// More marks than this would hide each other, and make the page heavy.
@@ -15,8 +15,11 @@ type Placed<'r, 'a> = (f64, f64, &'r CaseRow<'a>);
 
 pub fn plots(Presentation { report, labels, .. }: &Presentation, cases: &[Vec<CaseRow>]) -> String {
     let problem = report.problem;
-    let share =
-        if problem == Problem::Knights { "Squared relative score" } else { "Relative score" };
+    let share = match (report.against, problem) {
+        (Against::Places, _) => "Share by place",
+        (_, Problem::Knights) => "Squared relative score",
+        _ => "Relative score",
+    };
     let share: (_, Measure) = (share, |row| Some(1.0 - row.known_loss()?));
     let time: (_, Measure) = ("Seconds", |row| Some(row.result.seconds));
     let memory: (_, Measure) = ("Peak memory in MB", |row| row.result.peak_memory_mb);

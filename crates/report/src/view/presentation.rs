@@ -9,7 +9,7 @@ use super::labels::labels;
 use super::numbers::{Unit, counted};
 use super::rows;
 use super::table::{Table, optional, words};
-use crate::figures::{Comparison, Grouping, Place, Report};
+use crate::figures::{Against, Comparison, Grouping, Place, Report, Summary};
 use crate::stored::{Direction, Problem};
 
 /// A report, with the short name and the place of each run.
@@ -50,7 +50,7 @@ impl<'r, 'a> Presentation<'r, 'a> {
         }
         let unit = Unit::of(*problem, ranking.as_ref().map_or(0, |ranking| ranking.cases));
         let places = || self.places.iter().flatten();
-        let has_ranks = places().any(|place| place.accepted > 0);
+        let has_ranks = places().count() > 1 && places().any(|place| place.accepted > 0);
         let repeats_score = |place: &&Place| {
             let own = runs[place.index].tally.known_score();
             *problem != Problem::Trees && own.map(f64::round) == Some(place.score.round())
@@ -67,14 +67,16 @@ impl<'r, 'a> Presentation<'r, 'a> {
                     Unit::Files(_) => optional("files", score).means("accepted of those"),
                 },
             ];
-            rows::tally(names, &runs[index].tally, *problem)
+            rows::tally(names, &runs[index].tally, self.report)
         };
         let lower = match direction {
             Direction::Minimize => ", where lower raw scores are better",
             Direction::Maximize => "",
         };
+        let by_place =
+            if self.report.against == Against::Places { ", scored by place" } else { "" };
         Table {
-            title: format!("Runs on {problem}{lower}"),
+            title: format!("Runs on {problem}{by_place}{lower}"),
             rows: order.into_iter().map(line).collect(),
         }
     }
@@ -100,7 +102,7 @@ impl<'r, 'a> Presentation<'r, 'a> {
             for (index, run) in self.report.runs.iter().enumerate() {
                 for band in &run.by[name] {
                     let names = vec![words(name, &band.band), words("run", &self.labels[index])];
-                    let row = rows::tally(names, &band.tally, self.report.problem);
+                    let row = rows::tally(names, &band.tally, self.report);
                     rows.insert((band.index, index), row);
                 }
             }
@@ -108,15 +110,19 @@ impl<'r, 'a> Presentation<'r, 'a> {
         })
     }
 
+    /// The runs whose cases come first. They are programs of one file.
+    pub fn newest_full(&self) -> Vec<usize> {
+        let runs = &self.report.runs;
+        let first = runs.iter().map(Summary::turn).min();
+        (0..runs.len()).filter(|&index| Some(runs[index].turn()) == first).collect()
+    }
+
     /// The heading of the cases, which says whose losses lead.
     pub fn cases_title(&self) -> String {
         let runs = &self.report.runs;
-        let mut newest = (0..runs.len()).filter(|&index| runs[index].run.age == 0);
-        match (newest.next(), newest.next()) {
-            _ if runs.iter().all(|summary| summary.run.age == 0) => {
-                "Cases, worst loss first".into()
-            }
-            (Some(only), None) => format!("Cases, with the losses of {} first", self.called(only)),
+        match self.newest_full()[..] {
+            ref all if all.len() == runs.len() => "Cases, worst loss first".into(),
+            [only] => format!("Cases, with the losses of {} first", self.called(only)),
             _ => "Cases, with the losses of the newest file's runs first".into(),
         }
     }

@@ -2,43 +2,52 @@
 
 use bivalent_files::listed;
 
-use super::numbers::{Unit, grouped, raw_score};
-use super::table::{Field, number, optional, words};
-use crate::figures::{CaseRow, Comparison, FEWEST_DIFFERING, Report, Tally};
+use super::numbers::{Unit, grouped, mean_score, raw_score};
+use super::table::{Field, Item, list, number, optional, words};
+use crate::figures::{Against, CaseRow, Comparison, FEWEST_DIFFERING, Report, Tally};
 use crate::stored::Problem;
 
 impl Report<'_> {
     /// A run's line in the judge's summary.
     pub fn row(&self, run: usize, name: Field) -> Vec<Field> {
-        tally(vec![name], &self.runs[run].tally, self.problem)
+        tally(vec![name], &self.runs[run].tally, self)
     }
 }
 
 /// A row of `names` and a tally.
-pub fn tally(mut names: Vec<Field>, tally: &Tally, problem: Problem) -> Vec<Field> {
+pub fn tally(mut names: Vec<Field>, tally: &Tally, report: &Report) -> Vec<Field> {
     names.push(number("cases", tally.cases).means("with a verdict"));
-    let score = optional("score", tally.known_score().map(grouped));
-    match problem {
+    let score = optional("score", tally.known_score().map(grouped)).means(
+        match (report.against, report.problem) {
+            (Against::Places, _) => "mean share by place, times a million",
+            (_, Problem::Knights) => "mean of (knights / best)², times a million",
+            _ => "mean share of the best, times a million",
+        },
+    );
+    let mean = optional("mean", tally.mean.map(mean_score)).means("of an accepted case");
+    match report.problem {
         Problem::Knights => names.extend([
-            score.means("mean of (knights / best)², times a million"),
+            score,
             number("knights", raw_score(tally.total)).means("sum over accepted cases"),
+            mean,
             number("= record", tally.records_matched).means("cases that match it"),
             number("> record", tally.records_beaten).means("cases that beat it"),
             number("optimal", tally.optimal).means("cases at the proved bound"),
         ]),
         Problem::Custom => names.extend([
-            score.means("mean share of the best, times a million"),
+            score,
             number("total", raw_score(tally.total)).means("sum of accepted raw scores"),
+            mean,
         ]),
         Problem::Trees => {}
     }
     let seconds = tally.worst_seconds.map(|seconds| format!("{seconds:.3}"));
     let memory = tally.worst_memory_mb.map(|memory| format!("{memory:.1}"));
-    let verdicts = tally.verdicts.iter().map(|(verdict, count)| format!("{count} {verdict}"));
+    let counted = |(verdict, count)| Item { text: format!("{count} {verdict}"), file: None };
     names.extend([
         optional("worst s", seconds).means("longest case"),
         optional("worst MB", memory).means("highest peak memory"),
-        words("verdicts", Vec::from_iter(verdicts).join(", ")).means("cases of each"),
+        list("verdicts", tally.verdicts.iter().map(counted).collect()).means("cases of each"),
     ]);
     names
 }

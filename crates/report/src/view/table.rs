@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use bivalent_files::printable;
+use bivalent_files::{listed, printable};
 use unicode_width::UnicodeWidthStr;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -21,6 +21,14 @@ pub struct Field {
     pub text: Option<String>,
     /// How good the value is, from 0 to 1, for the page to colour it by.
     pub heat: Option<f64>,
+    /// What the text lists, for the page to keep each item whole.
+    pub items: Vec<Item>,
+}
+
+pub struct Item {
+    pub text: String,
+    /// The path of a file to link it to, from the current folder.
+    pub file: Option<String>,
 }
 
 impl Field {
@@ -43,7 +51,13 @@ pub fn number(heading: &str, text: impl ToString) -> Field {
 
 pub fn optional(heading: &str, text: Option<impl ToString>) -> Field {
     let text = text.map(|text| text.to_string());
-    Field { heading: printable(heading), meaning: "", align: Align::Right, text, heat: None }
+    let (meaning, heat, items) = Default::default();
+    Field { heading: printable(heading), meaning, align: Align::Right, text, heat, items }
+}
+
+pub fn list(heading: &str, items: Vec<Item>) -> Field {
+    let text = words(heading, listed(items.iter().map(|item| &item.text)));
+    Field { text: text.text.filter(|_| !items.is_empty()), items, ..text }
 }
 
 /// Rows that all have the same columns.

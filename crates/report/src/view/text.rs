@@ -13,7 +13,9 @@ pub fn write(report: &Report, lists_cases: bool, out: &mut dyn Write) -> io::Res
     let runs = presentation.runs();
     writeln!(out, "{}", runs.title)?;
     write_aligned(runs.rows.iter(), out)?;
-    paragraph(&presentation.lead(), out)?;
+    let work = presentation.leaders_work();
+    let work = work.iter().map(|field| format!("{}: {}", field.heading, field.shown()));
+    paragraph(&Vec::from_iter(presentation.lead().into_iter().chain(work)), out)?;
     let tables = presentation
         .sweeps()
         .into_iter()
@@ -24,7 +26,7 @@ pub fn write(report: &Report, lists_cases: bool, out: &mut dyn Write) -> io::Res
     }
     if lists_cases && report.runs.iter().any(|run| run.tally.cases > 0) {
         let mut cases = report.cases();
-        cases.iter_mut().for_each(|rows| rows.sort_by_key(|row| row.run.age));
+        cases.iter_mut().for_each(|rows| rows.sort_by_key(|row| row.turn));
         writeln!(out, "\n{}", presentation.cases_title())?;
         let line =
             |row: &CaseRow| rows::case(&presentation.labels[row.run_index], row, report.problem);

@@ -58,10 +58,12 @@ pub fn run(Arguments { flags, without }: Arguments) -> anyhow::Result<ExitCode> 
 /// Whether a flag of the command line cannot stand beside one of the file.
 fn displaces(new: &Typed, kept: &Typed) -> bool {
     // Sources and a command with no place for them are two ways to name the solver.
-    let is_whole = |command: &Typed| command.values.iter().all(|word| !word.contains("{}"));
+    let is_whole = |command: &Typed| {
+        command.values.iter().all(|word| !word.contains("{}") && !word.contains("{source}"))
+    };
     match (new.key(), kept.key()) {
-        ("each", "command") => is_whole(kept),
-        ("command", "each") => is_whole(new),
+        ("each" | "build" | "run" | "entry", "command") => is_whole(kept),
+        ("command", "each" | "build" | "run" | "entry") => is_whole(new),
         _ => conflict(new, kept),
     }
 }

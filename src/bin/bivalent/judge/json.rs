@@ -35,7 +35,7 @@ pub fn text(standing: &Standing) -> anyhow::Result<String> {
         "run_file": standing.path.as_ref().map(|path| path.to_string_lossy()),
         "check": standing.header.setup.scoring.check,
         "reused": standing.reused,
-        "notes": report.notes,
+        "notes": Vec::from_iter(standing.notes.iter().chain(&report.notes)),
     });
     summary["programs"] = programs.into();
     Ok(ascii(&summary.to_string()) + "\n")

@@ -18,19 +18,22 @@ pub struct Standing {
     pub reused: usize,
     /// The run file, unless there was nothing to put in it.
     pub path: Option<PathBuf>,
-    pub previous: Option<PathBuf>,
+    /// The numbered run files before it, the newest first.
+    pub earlier: Vec<PathBuf>,
+    pub notes: Vec<String>,
     pub shrunk: Vec<Shrunk>,
 }
 
 impl Standing {
     pub fn new(finished: Finished, best: BestScores, keep: Option<PathBuf>) -> Self {
-        let Finished { mut part, reused, path, is_discarded, previous, shrunk } = finished;
+        let Finished { mut part, reused, path, is_discarded, earlier, shrunk, notes } = finished;
         let header = part.header.clone();
         // That the other shards are missing is no news here.
         (part.header.shard, part.header.all_cases) = (Shard::WHOLE, None);
-        let runs = join(vec![(run_name(&path), part)], &mut Vec::new());
+        let runs = join(vec![(run_name(&path), part)]);
         let (relatives, path) = (best.relate(&runs), (!is_discarded).then_some(path));
-        Self { header, runs, relatives, folder: best.folder, keep, reused, path, previous, shrunk }
+        let folder = best.folder;
+        Self { header, runs, relatives, folder, keep, reused, path, earlier, notes, shrunk }
     }
 }
 

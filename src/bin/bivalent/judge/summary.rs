@@ -14,7 +14,7 @@ use crate::console::printable;
 const FAILURES_SHOWN: usize = 10;
 
 pub fn text(standing: &Standing) -> anyhow::Result<String> {
-    let Standing { header, runs, reused, path, previous, shrunk, .. } = standing;
+    let Standing { header, runs, reused, path, earlier, notes, shrunk, .. } = standing;
     let records = Records::built_in();
     let report = Report::new(&Vec::from_iter(runs), &records, Against::Best, &[])?;
     let is_many = runs.len() > 1;
@@ -43,12 +43,11 @@ pub fn text(standing: &Standing) -> anyhow::Result<String> {
     text += &paragraph(first_few(runs.iter().flat_map(unjudged).map(no_verdict)));
     text += &paragraph(runs.iter().flat_map(failures).find_map(failed_grid).unwrap_or_default());
     text.extend(shrunk.iter().map(|shrunk| paragraph(shrunk_input(shrunk))));
+    text += &paragraph(first_few(notes.iter().cloned()));
     if let Some(path) = path {
-        if let Some(previous) = previous {
-            text += &against_earlier(runs, previous, &records).unwrap_or_else(|error| {
-                paragraph([format!("No comparison with the run before: {error:#}")])
-            });
-        }
+        text += &against_earlier(runs, earlier, &records).unwrap_or_else(|error| {
+            paragraph([format!("No comparison with the run before: {error:#}")])
+        });
         text += &against_best(standing);
         let all: usize = runs.iter().map(|run| run.results.len()).sum();
         let reused =

@@ -1,4 +1,4 @@
-"""Checks the syntax of SOURCE. If its solve(input) must be called, writes a PROGRAM that does."""
+"""Checks the syntax of SOURCE. If it waits to be called, writes a PROGRAM that calls it."""
 
 import json
 import os
@@ -6,15 +6,28 @@ import subprocess
 import sys
 import tempfile
 
-# The judge fills in --entry, --input-file and --output-file.
+# The judge fills in --entry, --input-file and --output-file, then the name of the contest's class
+# and the code that calls it, where the source may have one.
 HABITS = "{habits}"
 TRIAL_SECONDS = 10
 
-# What the module prints is not the answer. What solve prints is, if it returns nothing.
-# The module has a name and is loaded outside the guard, as multiprocessing needs.
-CALLER = """\
+# How every PROGRAM begins. The module has a name and is loaded outside the guard, as
+# multiprocessing needs.
+LOADER = """\
 import io, os, sys, types
 
+def load():
+    module = sys.modules["solution"] = types.ModuleType("solution")
+    module.__file__ = {source!a}
+    with open(module.__file__, "rb") as file:
+        exec(compile(file.read(), module.__file__, "exec"), vars(module))
+    return module
+
+sys.path[0] = {folder!a}
+text = sys.stdin.read() if __name__ == "__main__" else ""
+"""
+# What the module prints is not the answer. What solve prints is, if it returns nothing.
+CALL_SOLVE = """\
 class Held(io.BytesIO):
     owner, is_holding = os.getpid(), False
     def fileno(self):
@@ -26,14 +39,9 @@ class Held(io.BytesIO):
     def close(self):
         pass
 
-sys.path[0] = {folder!a}
-text = sys.stdin.read() if __name__ == "__main__" else ""
 held, stdout = Held(), sys.stdout
 sys.stdout = stream = io.TextIOWrapper(held, stdout.encoding, write_through=True)
-module = sys.modules["solution"] = types.ModuleType("solution")
-module.__file__ = {source!a}
-with open(module.__file__, "rb") as file:
-    exec(compile(file.read(), module.__file__, "exec"), vars(module))
+module = load()
 if __name__ == "__main__":
     sys.stdout.flush()
     held.is_holding = True
@@ -44,12 +52,12 @@ if __name__ == "__main__":
         print(answer, file=stdout)
     stdout.flush()
 """
-# Runs the source as a script, until it turns to its input. If it never does, and has defined a
-# solve of one argument, the file `mark` is made.
+# Runs the source as a script, until it turns to its input. If it never does, and has defined the
+# contest's class or a solve of one argument, the file `mark` says which.
 TRIAL = """\
 import atexit, inspect, os, sys, threading, time, types
 
-source, mark, seconds, *inputs = sys.argv[1:]
+source, mark, seconds, contest_class, *inputs = sys.argv[1:]
 inputs = {os.path.abspath(it) for it in inputs + ["/dev/stdin", "/dev/fd/0", "/proc/self/fd/0"]}
 script, given = types.ModuleType("__main__"), os.dup(0)
 
@@ -62,8 +70,11 @@ def heed(event, words):
 def conclude():
     try:
         if os.lseek(given, 0, os.SEEK_CUR) == 0:
-            inspect.signature(script.solve).bind("")
-            open(mark, "w").close()
+            has_class = hasattr(script, contest_class)
+            if not has_class:
+                inspect.signature(script.solve).bind("")
+            with open(mark, "w") as file:
+                file.write("class" if has_class else "solve")
     finally:
         os._exit(0)
 
@@ -82,7 +93,7 @@ with open(source, "rb") as file:
 """
 
 
-def waits_to_be_called(source: str, inputs: "list[str]", has_own_files: bool) -> bool:
+def entry_of(source: str, contest_class: str, inputs: "list[str]", has_own_files: bool) -> str:
     with tempfile.TemporaryDirectory() as folder:
         mark, given, work = (os.path.join(folder, name) for name in ("mark", "input", "work"))
         os.mkdir(work)
@@ -90,9 +101,10 @@ def waits_to_be_called(source: str, inputs: "list[str]", has_own_files: bool) ->
             os.makedirs(os.path.dirname(path), exist_ok=True)
             with open(path, "w") as file:
                 file.write("\n")
+        arguments = [source, mark, str(TRIAL_SECONDS), contest_class, *inputs]
         with open(given) as stdin:
             trial = subprocess.Popen(
-                [sys.executable, "-B", "-c", TRIAL, source, mark, str(TRIAL_SECONDS), *inputs],
+                [sys.executable, "-B", "-c", TRIAL, *arguments],
                 cwd=work if has_own_files else None,
                 stdin=stdin,
                 stdout=subprocess.DEVNULL,
@@ -102,11 +114,14 @@ def waits_to_be_called(source: str, inputs: "list[str]", has_own_files: bool) ->
             trial.wait(2 * TRIAL_SECONDS)
         except subprocess.TimeoutExpired:
             trial.kill()
-        return os.path.exists(mark)
+        if not os.path.exists(mark):
+            return "script"
+        with open(mark) as file:
+            return file.read()
 
 
 def main(source: str, program: str) -> None:
-    entry, inputs, outputs = json.loads(HABITS)
+    entry, inputs, outputs, contest_class, call_class = json.loads(HABITS)
     with open(source, "rb") as file:
         text = file.read()
     try:
@@ -114,10 +129,12 @@ def main(source: str, program: str) -> None:
     except (SyntaxError, ValueError) as error:
         sys.exit(f"{source}: {type(error).__name__}: {error}")
     source = os.path.abspath(source)
-    is_open = entry is None and "solve" in code.co_names
-    if entry == "solve" or (is_open and waits_to_be_called(source, inputs, bool(inputs + outputs))):
+    if entry is None and (contest_class or "solve" in code.co_names):
+        entry = entry_of(source, contest_class, inputs, bool(inputs + outputs))
+    call = {"solve": CALL_SOLVE, "class": call_class}.get(entry)
+    if call:
         with open(program, "w") as caller:
-            caller.write(CALLER.format(folder=os.path.dirname(source), source=source))
+            caller.write(LOADER.format(folder=os.path.dirname(source), source=source) + call)
 
 
 if __name__ == "__main__":

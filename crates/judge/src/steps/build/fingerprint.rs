@@ -9,7 +9,7 @@ use anyhow::Context;
 
 use super::includes::{is_code, reached};
 use crate::process::start;
-use crate::support::command::{CLASS_PATH_FLAGS, has_code_suffix, is_interpreter};
+use crate::support::command::{CLASS_PATH_FLAGS, has_code_suffix, is_compiled, is_interpreter};
 use crate::support::watched::Watched;
 
 /// Hashes each file once, however many programs name it.
@@ -31,7 +31,7 @@ struct Ingredient {
     is_code: bool,
     /// An argument that is no code may be where the solver writes, and a program that a script
     /// names may be one that it builds. The first case shows that.
-    is_log: OnceLock<bool>,
+    may_change: OnceLock<bool>,
 }
 
 /// A file of a solver's own code, by the path that leads to it.
@@ -55,8 +55,8 @@ impl Registry {
         is_code: bool,
         to: &mut Fingerprint,
     ) -> anyhow::Result<()> {
-        let is_log = if is_code { OnceLock::from(false) } else { OnceLock::new() };
-        self.insert(name, path, is_code, is_log, to)
+        let may_change = if is_code { OnceLock::from(false) } else { OnceLock::new() };
+        self.insert(name, path, is_code, may_change, to)
     }
 
     /// Adds what the code so far includes, and what these words of its commands reach besides.
@@ -66,12 +66,28 @@ impl Registry {
         words: &[String],
         to: &mut Fingerprint,
     ) -> anyhow::Result<Vec<String>> {
+        self.add_reached(words, to, |path| match start::is_executable(path) {
+            true => OnceLock::new(),
+            false => false.into(),
+        })
+    }
+
+    /// Adds what only the user's own build has read, which has no more say in the results.
+    pub fn add_prepared(&mut self, line: &str, to: &mut Fingerprint) -> anyhow::Result<()> {
+        self.add_reached(&[line.to_owned()], to, |_| true.into()).map(drop)
+    }
+
+    fn add_reached(
+        &mut self,
+        words: &[String],
+        to: &mut Fingerprint,
+        may_change: fn(&Path) -> OnceLock<bool>,
+    ) -> anyhow::Result<Vec<String>> {
         let entries = Vec::from_iter(to.code().map(|(path, _)| path.to_owned()));
         let mut names = Vec::new();
         for path in reached(&entries, words) {
-            let is_log = if start::is_executable(&path) { OnceLock::new() } else { false.into() };
             let name = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-            self.insert(&name, path, true, is_log, to)?;
+            self.insert(&name, path.clone(), true, may_change(&path), to)?;
             names.push(name);
         }
         Ok(names)
@@ -82,11 +98,11 @@ impl Registry {
         name: &str,
         path: PathBuf,
         is_code: bool,
-        is_log: OnceLock<bool>,
+        may_change: OnceLock<bool>,
         to: &mut Fingerprint,
     ) -> anyhow::Result<()> {
         if !self.files.contains_key(&path) {
-            let ingredient = Ingredient { file: Watched::new(&path)?, is_code, is_log };
+            let ingredient = Ingredient { file: Watched::new(&path)?, is_code, may_change };
             self.files.insert(path.clone(), Arc::new(ingredient));
         }
         to.ingredients.push((name.to_owned(), self.files[&path].clone()));
@@ -127,15 +143,18 @@ impl Fingerprint {
         )
     }
 
-    /// Refuses a result that a changed program may have given.
-    pub fn ensure_unchanged(&self) -> anyhow::Result<()> {
-        let is_log = |ingredient: &Ingredient| {
-            *ingredient.is_log.get_or_init(|| ingredient.file.is_touched())
-        };
-        let ingredients = self.ingredients.iter().map(|(_, ingredient)| ingredient);
-        ingredients
-            .filter(|ingredient| !is_log(ingredient))
-            .try_for_each(|ingredient| ingredient.file.ensure_unchanged())
+    /// Refuses a result that a changed program may have given. Only the files that `count` are
+    /// heeded, given whether each is one of the solver's that only a compiler reads.
+    pub fn ensure_unchanged(&self, counts: impl Fn(bool) -> bool) -> anyhow::Result<()> {
+        for (at, (_, ingredient)) in self.ingredients.iter().enumerate() {
+            let Ingredient { file, may_change, .. } = &**ingredient;
+            if counts(at >= self.of_tools && is_compiled(&file.path))
+                && !may_change.get_or_init(|| file.is_touched())
+            {
+                file.ensure_unchanged()?;
+            }
+        }
+        Ok(())
     }
 }
 

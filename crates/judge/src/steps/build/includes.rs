@@ -4,17 +4,17 @@
 //! many costs a copy, and one too few a wrong result. So a name stands for every file that it may.
 
 use std::collections::HashSet;
-use std::io::Read;
+use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
-use std::{env, fs};
 
-use bivalent_files::open_text;
 use regex_lite::Regex;
+use walkdir::WalkDir;
 
+use super::cargo;
 use crate::process::{MEGABYTE, start};
 use crate::support::command::has_code_suffix;
-use crate::support::tidied;
+use crate::support::{start_of, tidied};
 
 /// What includes anything does so before this.
 const SEARCHED_BYTES: u64 = MEGABYTE;
@@ -23,7 +23,8 @@ const SEARCH_PATHS: [&str; 5] =
 
 /// The suffixes of a language or `*` for all, a pattern whose group names a file, and the paths that the name `@`
 /// may stand for. `%` is the naming file's stem, and a path that ends in `*.EXT` is all such files.
-const RULES: [(&str, &str, &str); 9] = [
+/// With `**` they may lie deeper.
+const RULES: [(&str, &str, &str); 12] = [
     ("*", r#"#\s*include\s*["<]([^">\n]+)"#, "@"),
     ("rs", r"\bmod\s+(\w+)\s*;", "@.rs @/mod.rs %/@.rs %/@/mod.rs"),
     ("rs", r#"\binclude\w*!\s*\(\s*"([^"]+)"#, "@"),
@@ -32,11 +33,21 @@ const RULES: [(&str, &str, &str); 9] = [
     ("rb lua", r#"\brequire\w*\W*["']([^"'\n]+)"#, "@.rb @.lua"),
     ("go", r#""(?:[^"/\s]+\.[^"/\s]+/[^"/\s]+/)?[^"/\s]+/([^"\s]+)""#, "@/*.go"),
     ("class", r"([\w/$]+)", "@.class"),
+    ("toml", r#""([^"\n]+)""#, "@/Cargo.toml"),
+    ("toml", r#""([^"\n]+)/\*""#, "@/**.toml"),
+    ("toml", r"\bworkspace\s*=", "../Cargo.toml ../../Cargo.toml"),
     (
         "toml",
-        r#"(?m)\bpath\s*=\s*"([^"]+)"|^(\[)package\]"#,
-        "@/Cargo.toml Cargo.lock build.rs src/*.rs src/bin/*.rs",
+        r"\[(?:package|workspace)\]",
+        "Cargo.lock build.rs src/**.rs .cargo/config.toml rust-toolchain.toml rust-toolchain",
     ),
+];
+/// A command, and the files that it reads unasked.
+const BUILDERS: [(&str, &str); 4] = [
+    ("cargo", cargo::MANIFEST),
+    ("cmake", "CMakeLists.txt"),
+    ("go", "*.go"),
+    ("make", "GNUmakefile Makefile makefile"),
 ];
 /// Those of the file's folder, or of the one above.
 const MANIFESTS: [(&str, &str); 5] = [
@@ -59,7 +70,7 @@ macro_rules! found {
 /// Whether a file is a program, or a part of one.
 pub fn is_code(path: &Path) -> bool {
     has_code_suffix(path)
-        || path.ends_with("Cargo.toml")
+        || path.ends_with(cargo::MANIFEST)
         || start::is_executable(path)
         || start::first_line(path).is_some_and(|line| line.starts_with("#!"))
 }
@@ -102,13 +113,14 @@ impl Name {
         let (Self::Sure(name) | Self::Possible(name)) = self;
         let path = tidied(&folder.join(name));
         let mut files = vec![path.clone()];
-        if path.file_stem().is_some_and(|stem| stem == "*") && matches!(self, Self::Sure(_)) {
-            let all = fs::read_dir(path.with_file_name(".")).into_iter().flatten().flatten();
-            files = Vec::from_iter(all.map(|entry| path.with_file_name(entry.file_name())));
+        let (is_sure, stem) = (matches!(self, Self::Sure(_)), path.file_stem().unwrap_or_default());
+        if is_sure && (stem == "*" || stem == "**") {
+            let all = WalkDir::new(path.with_file_name(".")).follow_links(true);
+            let all = if stem == "*" { all.max_depth(1) } else { all };
+            files = Vec::from_iter(all.into_iter().flatten().map(|entry| tidied(entry.path())));
             files.retain(|file| file.extension() == path.extension());
             files.sort();
         }
-        let is_sure = matches!(self, Self::Sure(_));
         files.retain(|file| {
             file.is_file() && (is_sure || Path::new(name).is_relative() && is_code(file))
         });
@@ -120,8 +132,7 @@ impl Name {
 fn in_file(file: &Path, roots: &mut Vec<PathBuf>) -> Vec<Name> {
     static PATTERNS: LazyLock<[Regex; RULES.len()]> =
         LazyLock::new(|| RULES.map(|rule| Regex::new(rule.1).expect("it is valid")));
-    let mut bytes = Vec::new();
-    let _ = open_text(file).map(|text| text.take(SEARCHED_BYTES).read_to_end(&mut bytes));
+    let bytes = start_of(file, SEARCHED_BYTES);
     let (text, stem) = (String::from_utf8_lossy(&bytes), file.file_stem().unwrap_or_default());
     let runs = |name| {
         text.starts_with("#!")
@@ -137,6 +148,10 @@ fn in_file(file: &Path, roots: &mut Vec<PathBuf>) -> Vec<Name> {
     }
 
     let mut names = match suffix {
+        _ if stem.to_string_lossy().to_lowercase().ends_with("makefile") => {
+            in_makefile(&text, roots)
+        }
+        _ if stem == "CMakeLists" => in_script(&text, roots),
         "" | "sh" | "bash" => in_script(&text, roots),
         "py" | "py3" => in_python(&text, file, roots),
         "java" => in_java(&text),
@@ -166,20 +181,34 @@ fn quoted_in(text: &str) -> impl Iterator<Item = String> {
 /// The names in a command line or a shell's script.
 fn in_script(text: &str, roots: &mut Vec<PathBuf>) -> Vec<Name> {
     for folders in found!(
-        r#"(?:\s-I\s*|\wPATH=|\s-(?:cp|classpath|sourcepath)\s+|\bcd\s+)["']?([^\s"';&]+)"#,
+        r#"(?:\s-[IC]\s*|\wPATH=|\s-(?:cp|classpath|sourcepath)\s+|\bcd\s+)["']?([^\s"';&]+)"#,
         text
     ) {
         roots.extend(env::split_paths(&folders[1]));
     }
     let modules = found!(r"\s-m\s*([\w.]+)", text).map(|it| it[1].to_owned() + ".__main__");
     let mut names = Vec::from_iter(modules.flat_map(|module| python_module(&module)));
-    names.extend(text.contains("cargo ").then(|| Name::Sure("Cargo.toml".to_owned())));
-    for word in text.split(|letter: char| letter.is_whitespace() || ";&|()<>'\"=".contains(letter))
-    {
+    for word in words_of(text) {
+        let unasked = BUILDERS.iter().filter(|it| it.0 == word).flat_map(|it| it.1.split(' '));
+        let pattern = Some(word).filter(|it| it.contains('*') && has_code_suffix(it.as_ref()));
+        names.extend(unasked.chain(pattern).map(|name| Name::Sure(name.to_owned())));
         // What follows `$(dirname "$0")` or `$HERE` is sought beside the script.
         let rest =
             word.split_once('/').filter(|(start, _)| start.is_empty() || start.starts_with('$'));
         names.push(Name::Possible(rest.map_or(word, |it| it.1).to_owned()));
+    }
+    names
+}
+
+fn words_of(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter: char| letter.is_whitespace() || ";&|()<>'\"=:".contains(letter))
+}
+
+/// Make knows by itself that `a` and `a.o` come of `a.cpp`.
+fn in_makefile(text: &str, roots: &mut Vec<PathBuf>) -> Vec<Name> {
+    let mut names = in_script(text, roots);
+    for stem in words_of(text).map(|word| word.trim_end_matches(".o").replace('%', "*")) {
+        names.extend(["c", "cc", "cpp"].map(|suffix| Name::Sure(format!("{stem}.{suffix}"))));
     }
     names
 }

@@ -70,16 +70,26 @@ fn outline(source: &str) -> String {
 /// `main`, and then the one named like the source.
 pub fn main_class(source: &Path, folder: &Path) -> Option<String> {
     let candidate = |path: PathBuf| {
-        if path.extension()? != "class" {
-            return None;
-        }
         let bytes = fs::read(&path).ok()?;
         let is_usual = ClassFile(&bytes).main(source.file_name()?.as_encoded_bytes())?;
         let is_nested = path.to_string_lossy().contains('$');
         Some((!is_usual, path.file_stem() != source.file_stem(), is_nested, path))
     };
+    let (.., class) = class_files(folder).filter_map(candidate).min()?;
+    full_name(&class, folder)
+}
+
+/// The class in `folder` that has this name in its package.
+pub fn class_named(name: &str, folder: &Path) -> Option<String> {
+    full_name(&class_files(folder).find(|path| path.file_stem() == Some(name.as_ref()))?, folder)
+}
+
+fn class_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
     let files = WalkDir::new(folder).into_iter().flatten().filter(|it| it.file_type().is_file());
-    let (.., class) = files.filter_map(|file| candidate(file.into_path())).min()?;
+    files.map(|file| file.into_path()).filter(|path| path.extension() == Some("class".as_ref()))
+}
+
+fn full_name(class: &Path, folder: &Path) -> Option<String> {
     let name = class.strip_prefix(folder).ok()?.with_extension("");
     Some(name.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "."))
 }

@@ -1,12 +1,13 @@
 //! The commands that build and run a source, by its suffix.
 
-use std::ffi::OsStr;
 use std::path::Path;
 
 use anyhow::Context;
 
+use super::cargo;
 use crate::process::{granted_stack_mb, start};
 use crate::run::{Launch, Limits, STACK_MB};
+use crate::support::command::bare_name;
 use crate::support::shell::split;
 
 /// What a runtime takes beside its heap, apart from a sixteenth that grows with the heap.
@@ -14,68 +15,144 @@ const RUNTIME_MB: u64 = 64;
 /// Stands for the text of `build_python.py` in the table.
 pub(super) const PYTHON_BUILD: (&str, &str) = ("{build_python}", include_str!("build_python.py"));
 
-/// Each language's suffixes, its command to build, and its command to run.
-const LANGUAGES: [(&[&str], &str, &str); 7] = [
-    (&["c"], "gcc -O2 -DONLINE_JUDGE -o {program} {source} -lm -pthread", "{program}"),
-    (
-        &["cpp", "cc", "cxx", "c++", "C"],
-        "g++ -O2 -std=gnu++20 -DONLINE_JUDGE -o {program} -x c++ {source} -pthread",
-        "{program}",
-    ),
-    (&["rs"], "rustc -O --edition 2021 --crate-name solver -o {program} {source}", "{program}"),
-    (&["go"], "go build -o {program} {source}", "{program}"),
-    (
-        &["java"],
-        "javac -encoding UTF-8 -sourcepath {neighbours} -Xprefer:source -d {folder} {source}",
-        "java -XX:+UseSerialGC -Xmx{heap_mb}m -Xmn{young_mb}m -Xss{stack_kb}k -cp {folder} {class}",
-    ),
-    #[cfg(not(windows))]
-    (&["py", "py3"], "python3 -I -c {build_python} {source} {program}", "python3 -B {program}"),
-    // There `python3` is missing, or a stub that opens the Store.
-    #[cfg(windows)]
-    (&["py", "py3"], "python -I -c {build_python} {source} {program}", "python -B {program}"),
-    (
-        &["js", "mjs", "cjs"],
-        "node --check {source}",
-        "node --max-old-space-size={heap_mb} --stack-size={main_stack_kb} {program}",
-    ),
+/// What is built into a language.
+struct Known {
+    suffixes: &'static str,
+    /// The programs that take such a source as it is.
+    readers: &'static str,
+    build: &'static str,
+    run: &'static str,
+}
+
+const C_COMPILERS: &str = "gcc g++ cc c++ clang clang++ cl tcc";
+static LANGUAGES: [Known; 8] = [
+    Known {
+        suffixes: "c",
+        readers: C_COMPILERS,
+        build: "gcc -O2 -DONLINE_JUDGE -o {program} {source} -lm -pthread",
+        run: "{program}",
+    },
+    Known {
+        suffixes: "cpp cc cxx c++ C",
+        readers: C_COMPILERS,
+        build: "g++ -O2 -std=gnu++20 -DONLINE_JUDGE -o {program} -x c++ {source} -pthread",
+        run: "{program}",
+    },
+    Known {
+        suffixes: "rs",
+        readers: "rustc rust-script cargo",
+        build: "rustc -O --edition 2021 --crate-name solver -o {program} {source}",
+        run: "{program}",
+    },
+    Known {
+        suffixes: "toml",
+        readers: "cargo",
+        build: "cargo build --release --message-format json-render-diagnostics",
+        run: "{program}",
+    },
+    Known {
+        suffixes: "go",
+        readers: "go",
+        build: "go build -o {program} {source}",
+        run: "{program}",
+    },
+    Known {
+        suffixes: "java",
+        readers: "java javac",
+        build: "javac -encoding UTF-8 -sourcepath {neighbours} -Xprefer:source -d {folder} {source}",
+        run: "java -XX:+UseSerialGC -Xmx{heap_mb}m -Xmn{young_mb}m -Xss{stack_kb}k -cp {folder} {class}",
+    },
+    Known {
+        suffixes: "py py3",
+        readers: "python pypy py uv codon",
+        // On Windows `python3` is missing, or a stub that opens the Store.
+        build: match cfg!(windows) {
+            true => "python -I -c {build_python} {source} {program}",
+            false => "python3 -I -c {build_python} {source} {program}",
+        },
+        run: if cfg!(windows) { "python -B {program}" } else { "python3 -B {program}" },
+    },
+    Known {
+        suffixes: "js mjs cjs",
+        readers: "node nodejs deno bun",
+        build: "node --check {source}",
+        run: "node --max-old-space-size={heap_mb} --stack-size={main_stack_kb} {program}",
+    },
 ];
 
 /// How a source becomes a command.
 pub struct Language {
+    /// Its usual suffix, if it is built in.
+    pub(super) name: &'static str,
     /// Empty if there is nothing to build.
     pub(super) build: Vec<String>,
     pub(super) run: Vec<String>,
 }
 
+/// The commands for a source, before they are split.
+struct Recipe<'a> {
+    name: &'static str,
+    build: Option<&'a str>,
+    run: &'a str,
+}
+
+/// That of a file's name, with the user's commands in place of ours. A source has none of ours if
+/// the `command` that it is for names its compiler or interpreter.
+fn recipe<'a>(path: &Path, command: &[String], launch: &'a Launch) -> Option<Recipe<'a>> {
+    let suffix = path.extension()?.to_str()?;
+    let find = |suffix: &str| {
+        LANGUAGES.iter().find(|known| known.suffixes.split(' ').any(|it| it == suffix))
+    };
+    let known = find(suffix).or_else(|| find(&suffix.to_lowercase()));
+    let known = known.filter(|_| suffix != "toml" || path.ends_with(cargo::MANIFEST));
+    let suffixes = || known.into_iter().flat_map(|known| known.suffixes.split(' '));
+    // A command for `cpp` also serves `cc`.
+    let [build, run] = [&launch.build, &launch.run].map(|commands| {
+        [suffix].into_iter().chain(suffixes()).find_map(|it| commands.get(it)).map(String::as_str)
+    });
+    if build.or(run).is_none() && known?.is_named_in(command) {
+        return None;
+    }
+    let build = build.or(known.map(|it| it.build)).filter(|command| !command.trim().is_empty());
+    let run = run.or(known.map(|it| it.run)).or(build.and(Some("{program}")))?;
+    let name = known.and_then(|it| it.suffixes.split(' ').next()).unwrap_or_default();
+    Some(Recipe { name, build, run })
+}
+
+/// Whether a file of this name is a source to build, where `command` is to start it.
+pub fn is_source(file: &str, command: &[String], launch: &Launch) -> bool {
+    recipe(file.as_ref(), command, launch).is_some()
+}
+
 impl Language {
-    /// The language of a file, with the user's commands in place of ours. A missing compiler or
-    /// interpreter is an error.
-    pub fn of(file: &str, launch: &Launch) -> anyhow::Result<Option<Self>> {
+    /// The language of a file, if it is a source to build. A missing compiler or interpreter is an error.
+    pub fn of(file: &str, command: &[String], launch: &Launch) -> anyhow::Result<Option<Self>> {
         let path = Path::new(file);
-        let Some(suffix) = path.extension().and_then(OsStr::to_str).filter(|_| path.is_file())
+        let Some(Recipe { name, build, run }) =
+            recipe(path, command, launch).filter(|_| path.is_file())
         else {
             return Ok(None);
         };
-        let find =
-            |suffix: &str| LANGUAGES.iter().find(|(suffixes, ..)| suffixes.contains(&suffix));
-        let known = find(suffix).or_else(|| find(&suffix.to_lowercase()));
-        // A command for `cpp` also serves `cc`.
-        let names = || [suffix].into_iter().chain(known.iter().flat_map(|it| it.0.iter().copied()));
-        let [build, run] = [&launch.build, &launch.run]
-            .map(|commands| names().find_map(|name| commands.get(name)).map(String::as_str));
-        let build = build.or(known.map(|it| it.1)).filter(|command| !command.trim().is_empty());
-        let Some(run) = run.or(known.map(|it| it.2)).or(build.and(Some("{program}"))) else {
-            return Ok(None);
-        };
-        let language =
-            Self { build: build.map(split).transpose()?.unwrap_or_default(), run: split(run)? };
+        let build = build.map(split).transpose()?.unwrap_or_default();
+        let language = Self { name, build, run: split(run)? };
         for tool in [language.build.first(), language.run.first()].into_iter().flatten() {
             if !tool.contains('{') {
                 start::find(tool).with_context(|| format!("{file} needs {tool}"))?;
             }
         }
         Ok(Some(language))
+    }
+
+    pub(super) fn is_cargo(&self) -> bool {
+        self.name == "toml"
+    }
+}
+
+impl Known {
+    fn is_named_in(&self, command: &[String]) -> bool {
+        let is_break = |letter: char| letter.is_whitespace() || ";&|(".contains(letter);
+        let mut words = command.iter().flat_map(|word| word.split(is_break));
+        words.any(|word| self.readers.split(' ').any(|it| it == bare_name(word.as_ref())))
     }
 }
 

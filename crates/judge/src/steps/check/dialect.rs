@@ -1,7 +1,8 @@
 //! What a checker or an interactor means by its exit status and its words.
 //!
 //! Unless its dialect is stated, one that takes `{feedback}` is a Kattis validator. Any other has
-//! testlib's statuses, and with status 0 it must give a score, say `ok`, or say nothing.
+//! testlib's statuses, and with status 0 it must give a score, say `ok`, or say nothing. Only
+//! one that was built with testlib may say more beside its `ok`.
 
 use std::fs;
 
@@ -130,7 +131,8 @@ impl Arbiter {
                 }
             }
             None if score.is_none() && (dialect, status) == (None, OK) => {
-                ensure!(messages(&text).all(is_acceptance), not_understood(&text));
+                let is_ok = tool.has_testlib && heading.starts_with("ok ");
+                ensure!(is_ok || messages(&text).all(is_acceptance), not_understood(&text));
                 None
             }
             None => score,

@@ -39,6 +39,7 @@ pub struct Grade {
     pub scored: Option<bool>,
     pub data: BTreeMap<String, Datum>,
     pub grid: Vec<String>,
+    pub placement: Vec<String>,
     /// The input of another pass, which the verdict waits for.
     pub next_pass: Option<Vec<u8>>,
 }
@@ -49,8 +50,9 @@ impl Grade {
     }
 
     pub fn rejected(verdict: Verdict, reason: impl ToString) -> Self {
-        let (score, scored, data, grid, next_pass) = Default::default();
-        Self { verdict, score, reason: Some(reason.to_string()), scored, data, grid, next_pass }
+        let (score, scored, data, grid, placement, next_pass) = Default::default();
+        let reason = Some(reason.to_string());
+        Self { verdict, score, reason, scored, data, grid, placement, next_pass }
     }
 }
 

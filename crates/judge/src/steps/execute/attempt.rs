@@ -35,7 +35,6 @@ pub fn attempt<'a>(
 ) -> anyhow::Result<Attempt<'a>> {
     let mut task = protocol.task(&solver.command, case, job)?;
     (task.limits, task.environment) = (*limits, environment(limits, launch));
-    task.namespaces.clone_from(&job.namespaces);
     let folder = fresh_folder(job, launch)?;
     if let Some(folder) = folder.as_ref().map(TempDir::path) {
         task.folder = Some(folder.into());
@@ -46,7 +45,7 @@ pub fn attempt<'a>(
     }
     let max_output_bytes = task.max_output_bytes;
     let ran = match &solver.isolation {
-        None => job.run(task, None)?,
+        None => job.run(job.surround(task), None)?,
         Some((sandbox, view)) => {
             let view = with_case_files(view.clone(), solver, launch, folder.as_ref(), job)?;
             job.run(task, Some((sandbox, &view)))?

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::ensure;
+use anyhow::{anyhow, ensure};
 use bivalent_files::listed;
 use walkdir::WalkDir;
 
@@ -30,7 +30,8 @@ pub fn find(
         let before = cases.len() + skipped.len();
         let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
         for entry in walk.filter_entry(|it| it.depth() == 0 || it.file_name() != SOURCES_FOLDER) {
-            let path = entry?.into_path();
+            // The error names its cause itself, and would show it twice.
+            let path = entry.map_err(|error| anyhow!("{error}"))?.into_path();
             let below = Some(path.strip_prefix(root)?).filter(|it| it.file_name().is_some());
             if !path.is_file() {
                 continue;

@@ -24,6 +24,8 @@ pub struct Job {
     pub warden: Warden,
     /// Where solvers and their builds run, if the answers are hidden there.
     pub namespaces: Option<[OsString; 2]>,
+    /// The variables that they get, beside ours.
+    pub environment: Vec<(OsString, OsString)>,
     /// Something outside the judge may have killed one of its programs.
     pub saw_kill: bool,
     /// The origin of its input, and that file as it was written.
@@ -45,8 +47,15 @@ impl Ran {
 
 impl Job {
     pub fn start() -> anyhow::Result<Self> {
-        let (namespaces, saw_kill, loaded, nameless_answer) = Default::default();
-        Ok(Self { warden: Warden::start()?, namespaces, saw_kill, loaded, nameless_answer })
+        let (namespaces, environment, saw_kill, loaded, nameless_answer) = Default::default();
+        let warden = Warden::start()?;
+        Ok(Self { warden, namespaces, environment, saw_kill, loaded, nameless_answer })
+    }
+
+    /// Gives the task of a solver or of its build what all those have.
+    pub fn surround(&self, mut task: Task) -> Task {
+        task.environment.extend(self.environment.iter().cloned());
+        Task { namespaces: self.namespaces.clone(), ..task }
     }
 
     /// Runs a task. Where a script's first line keeps it from starting, that is given as the cause.

@@ -69,15 +69,18 @@ pub fn answer_by_template(template: &str, case: &Case) -> PathBuf {
     let input = case.path().unwrap_or(name.as_ref());
     let (folder, stem) = (input.with_file_name("."), input.file_stem().unwrap_or_default());
     let text = stem.to_string_lossy();
-    let number = text.rsplit(|letter: char| !letter.is_ascii_digit()).find(|it| !it.is_empty());
     let values = [
         ("{name}", name.as_ref()),
         ("{seed}", name.as_ref()),
         ("{folder}", folder.components().as_path().as_os_str()),
         ("{stem}", stem),
-        ("{number}", number.unwrap_or_default().as_ref()),
+        ("{number}", last_digits(&text).unwrap_or_default().as_ref()),
     ];
     fill(&[template], &values).remove(0).into()
+}
+
+pub(super) fn last_digits(name: &str) -> Option<&str> {
+    name.rsplit(|letter: char| !letter.is_ascii_digit()).find(|digits| !digits.is_empty())
 }
 
 /// The same path in `out`, for one below `in`, where there is such a folder.

@@ -9,11 +9,15 @@ use anyhow::{bail, ensure};
 
 use super::case::{Case, NoVerdict, Origin, plain_text};
 use super::job::{Job, Ran};
-use crate::process::{Ending, Input, MAX_BYTES, Outcome, Role, Task};
+use crate::process::{Ending, Input, MAX_BYTES, Outcome, Role, Task, start};
 use crate::run::{Limits, STACK_MB};
 use crate::support::command::{in_utf_8, script_of};
+use crate::support::lossy_text;
 use crate::support::shell::split;
 use crate::support::template::{fill, mentions};
+
+/// A part of the usage that testlib compiles into every checker and interactor.
+const TESTLIB_MARK: &str = "[<report-file> [<-appes>]]";
 
 #[derive(Clone)]
 pub struct Tool {
@@ -22,6 +26,8 @@ pub struct Tool {
     pub seconds: f64,
     /// A solver of its case may be running, so its `{answer}` must have no name to be found by.
     pub guards_answer: bool,
+    /// A program that it names was built with `testlib.h`.
+    pub has_testlib: bool,
 }
 
 impl Tool {
@@ -32,7 +38,12 @@ impl Tool {
         needed: &[&str],
         seconds: f64,
     ) -> anyhow::Result<Self> {
-        let tool = Self { name, words: split(command)?, seconds, guards_answer: false };
+        let words = split(command)?;
+        let is_testlib = |word: &String| {
+            start::find(word).is_ok_and(|program| lossy_text(&program).contains(TESTLIB_MARK))
+        };
+        let has_testlib = words.iter().any(is_testlib);
+        let tool = Self { name, words, seconds, guards_answer: false, has_testlib };
         let has_one = needed.is_empty() || needed.iter().any(|it| tool.takes(it));
         ensure!(has_one, "the {name} needs {} in its command", needed.join(" or "));
         // An interpreter says so with an exit status that is also a verdict.

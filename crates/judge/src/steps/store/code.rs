@@ -1,26 +1,24 @@
 //! The code behind a run: its git commit, and copies of its sources.
 
 use std::collections::{BTreeMap, HashSet};
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
 use anyhow::Context;
-use bivalent_files::{Guard, listed, open_text};
+use bivalent_files::{Guard, listed};
 
 use crate::process::MEGABYTE;
 use crate::provenance::{Provenance, Source};
 use crate::steps::build::{Code, Program};
 use crate::steps::find::SOURCES_FOLDER;
-use crate::support::tidied;
 use crate::support::watched::{Watched, sha1_of, sha1_of_bytes};
+use crate::support::{is_text, tidied};
 
 /// The most that is copied of one program.
 const MAX_BYTES: u64 = 16 * MEGABYTE;
 const HASH_DIGITS: usize = 12;
-/// As git does, we take a file for a binary if it has a zero byte among so many.
-const SNIFFED_BYTES: u64 = 8000;
 
 /// The name of the folder for a program's code. So runs of the same code share it, and no later run
 /// can put other code in its place.
@@ -140,10 +138,4 @@ impl<'a> Copies<'a> {
         );
         Ok(())
     }
-}
-
-fn is_text(path: &Path) -> bool {
-    let mut start = Vec::new();
-    open_text(path).is_ok_and(|text| text.take(SNIFFED_BYTES).read_to_end(&mut start).is_ok())
-        && !start.contains(&0)
 }

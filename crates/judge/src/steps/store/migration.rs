@@ -14,11 +14,11 @@ pub fn migrate(header: &mut Header, results: &mut [Judged]) {
     let secrets = Secrets::of(&setup.command, &setup.each, &setup.scoring, &setup.launch);
     *header = secrets.marked(header.clone());
     for result in results {
-        secrets.clear(result);
         let is_open = |doubt: &mut String| !SETTLED_DOUBTS.iter().any(|it| doubt.contains(it));
         if let Some(doubt) = result.remark.take_if(is_open) {
             result.withdraw(doubt);
         }
+        secrets.clear(result);
     }
 }
 

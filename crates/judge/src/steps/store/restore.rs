@@ -6,6 +6,7 @@ use std::{env, fs, io};
 use anyhow::Context;
 
 use crate::steps::find::SOURCES_FOLDER;
+use crate::support::tidied;
 
 /// The copies of one program's code.
 pub struct Kept {
@@ -48,6 +49,17 @@ impl Kept {
             }
         }
         Ok(scratch.join(here.strip_prefix(root)?))
+    }
+}
+
+/// Takes away the link that leads to a file in the `restored` folder, if it is no copy. It may be a
+/// module that was written after the run, and that a build would take in.
+pub fn unlink(file: &Path, restored: &Path, scratch: &Path) {
+    let path = tidied(&restored.join(file));
+    // All that lies below the first link is the user's own.
+    let within = path.ancestors().filter(|it| it.starts_with(scratch));
+    if let Some(link) = within.filter(|it| it.is_symlink()).last() {
+        let _ = fs::remove_file(link).or_else(|_| fs::remove_dir(link));
     }
 }
 

@@ -28,7 +28,7 @@ pub fn ensure_same(header: &Header, programs: &[Program], earlier: &Header) -> a
     }
 }
 
-/// The stored header with the programs and the note that have been added, if any have.
+/// The stored header with the programs, the cases and the note that have been added, if any have.
 pub fn amended(earlier: &Header, header: &Header) -> Option<Header> {
     let mut amended = earlier.clone();
     if header.setup.each.len() > earlier.setup.each.len() {
@@ -36,6 +36,10 @@ pub fn amended(earlier: &Header, header: &Header) -> Option<Header> {
         amended.provenance.sources.clone_from(&header.provenance.sources);
         amended.provenance.code.clone_from(&header.provenance.code);
     }
+    if header.cases > earlier.cases {
+        (amended.cases, amended.all_cases) = (header.cases, header.all_cases);
+    }
+    amended.picked &= header.picked;
     amended.provenance.note = header.provenance.note.clone().or(amended.provenance.note);
     (amended != *earlier).then_some(amended)
 }

@@ -15,7 +15,7 @@ use super::locked_file::LockedFile;
 use super::migration::migrate;
 use super::resume::{amended, ensure_same};
 use crate::process::MEGABYTE;
-use crate::run::{CaseName, Header, Judged, Problem, Shape, withdraw_unscored};
+use crate::run::{CaseName, Header, Judged, Shape, withdraw_unscored};
 use crate::steps::build::Program;
 
 const FORMAT: &str = "bivalent-run";
@@ -318,33 +318,4 @@ fn line(value: &impl Serialize) -> serde_json::Result<String> {
 fn is_standard_stream(file: &File) -> io::Result<bool> {
     let own = Handle::from_file(file.try_clone()?).ok();
     Ok([Handle::stdout(), Handle::stderr()].into_iter().flatten().any(|it| Some(it) == own))
-}
-
-/// Claims the next numbered file in `folder`, and returns it with the latest one before it.
-pub fn next_numbered(
-    folder: &Path,
-    problem: Problem,
-) -> anyhow::Result<(PathBuf, Option<PathBuf>)> {
-    let prefix = format!("{problem}-");
-    let numbered = |entry: fs::DirEntry| {
-        let name = entry.file_name().into_string().ok()?;
-        let number: u32 = name.strip_prefix(&prefix)?.strip_suffix(".jsonl")?.parse().ok()?;
-        Some((u64::from(number), entry.path()))
-    };
-    let claim = || {
-        fs::create_dir_all(folder)?;
-        let latest = fs::read_dir(folder)?.flatten().filter_map(numbered).max();
-        let (mut number, previous) = latest.map_or((0, None), |(last, path)| (last, Some(path)));
-        loop {
-            number += 1;
-            let path = folder.join(format!("{prefix}{number:04}.jsonl"));
-            match File::create_new(&path) {
-                Ok(_) => return Ok((path, previous)),
-                // Another judge was quicker.
-                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => continue,
-                Err(error) => return Err(error),
-            }
-        }
-    };
-    claim().with_context(|| format!("cannot write in {}", folder.display()))
 }
