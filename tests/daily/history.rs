@@ -161,7 +161,7 @@ fn a_full_run_is_compared_only_with_a_full_one_and_the_leader_shows_its_note_and
     desk.shell("bivalent run --only 6-7 && bivalent run --only 6-7").success();
     desk.write("solver.sh", costs("2", "2"));
     assert!(!desk.printed("bivalent run -m plain").contains("Against bivalent-runs/"));
-    assert_has(&desk.printed("bivalent report"), "custom-0003: solver.sh is the only full run.");
+    assert_has(&desk.printed("bivalent report"), "custom-0003 is the only full run.");
 
     desk.write("solver.sh", costs("4", "4"));
     assert_has(
@@ -169,13 +169,10 @@ fn a_full_run_is_compared_only_with_a_full_one_and_the_leader_shows_its_note_and
         "Against bivalent-runs/custom-0003",
     );
     let text = desk.printed("bivalent run --only 7 > /dev/null; bivalent report --last 2");
+    assert_has(&text, "custom-0003 leads custom-0005 by 500,000, which may be chance");
     assert_has(
         &text,
-        "custom-0003: solver.sh leads custom-0005: solver.sh by 500,000, which may be chance",
-    );
-    assert_has(
-        &text,
-        "Note on custom-0003: solver.sh: plain\nCode of custom-0003: solver.sh: bivalent-runs/bivalent-sources/",
+        "Note on custom-0003: plain\nCode of custom-0003: bivalent-runs/bivalent-sources/",
     );
     assert!(!text.contains("custom-0006"), "{text}");
 

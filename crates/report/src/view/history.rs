@@ -26,12 +26,18 @@ impl Presentation<'_, '_> {
     }
 }
 
+/// The copies lie together, so only the first is given by its path.
 pub fn sources(run: &Summary) -> Field {
-    let item = |KeptSource { name, copy }: &KeptSource| Item {
-        text: copy.clone().unwrap_or_else(|| format!("{name} (its copy is missing)")),
+    let first = run.sources.iter().position(|source| source.copy.is_some());
+    let item = |(at, KeptSource { name, copy }): (usize, &KeptSource)| Item {
+        text: match copy {
+            Some(copy) if Some(at) == first => copy.clone(),
+            Some(_) => name.clone(),
+            None => format!("{name} (its copy is missing)"),
+        },
         file: copy.clone(),
     };
-    list("sources", run.sources.iter().map(item).collect())
+    list("sources", run.sources.iter().enumerate().map(item).collect())
 }
 
 fn row(label: &str, run: &Summary) -> Vec<Field> {

@@ -15,8 +15,11 @@ const LONGEST_WORD: usize = 20;
 /// A label for each name, no two alike. Short names are their own labels.
 pub fn labels<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
     let names: Vec<_> = names.collect();
-    let folder = if names.iter().any(|name| is_long(name)) { shared_folder(&names) } else { 0 };
-    let names: Vec<_> = names.iter().map(|name| printable(&name[folder..])).collect();
+    let (folder, program) = match names.iter().any(|name| is_long(name)) {
+        true => (shared_folder(&names), shared_program(&names)),
+        false => (0, 0),
+    };
+    let names = Vec::from_iter(names.iter().map(|it| printable(&it[folder..it.len() - program])));
     let different = Vec::from_iter(BTreeSet::from_iter(names.iter().map(String::as_str)));
     let cut = shortened(&different);
     let uses = counts(cut.iter().map(String::as_str));
@@ -45,6 +48,13 @@ fn shared_folder(names: &[&str]) -> usize {
     let is_shared =
         |&end: &usize| names.iter().all(|it| it.len() > end && it.starts_with(&file[..end]));
     ends.find(is_shared).unwrap_or(0)
+}
+
+/// The length of the program's name that several runs all end with, as those of a day's work do.
+fn shared_program(names: &[&str]) -> usize {
+    let program = names[0].find(": ").map_or("", |at| &names[0][at..]);
+    let is_shared = names.iter().all(|name| name.find(": ").map(|at| &name[at..]) == Some(program));
+    if is_shared && names.len() > 1 { program.len() } else { 0 }
 }
 
 /// Runs of the same name get letters, since numbers would read as ranks.
