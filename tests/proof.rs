@@ -64,7 +64,7 @@ fn a_proof_on_several_threads_repeats_and_verifies() {
                 });
             solve(&board, options).unwrap()
         });
-        assert!(first.phases.iter().any(|phase| phase.name == "search and bound"));
+        assert!(first.phases.iter().any(|phase| phase.name == "bound"));
         assert!(verify(&board, first.certificate.as_ref().unwrap()).unwrap() >= first.bound);
         assert_eq!(
             (first.placement, first.bound, first.effort),

@@ -5,8 +5,8 @@ use std::error::Error;
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
-use bivalent::knights::Board;
-use bivalent_knights::solve_without_relaxation;
+use bivalent::knights::{Board, Options};
+use bivalent_knights::solve_without_clusters;
 
 const USAGE: &str = "\
 Solve one knights and pawns board in the contest's protocol. It takes no arguments.
@@ -18,7 +18,7 @@ fn run() -> Result<(), Box<dyn Error>> {
     let output = match std::env::args_os().nth(1) {
         None => {
             let board = Board::read_open_ended(io::stdin())?;
-            solve_without_relaxation(&board)?.placement.to_string()
+            solve_without_clusters(&board, Options::new())?.placement.to_string()
         }
         Some(word) if word == "--help" || word == "-h" => format!("{USAGE}\n"),
         Some(_) => return Err("it takes no arguments: give the board on standard input".into()),

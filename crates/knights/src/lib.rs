@@ -1,27 +1,37 @@
-//! The knights and pawns solver.
+//! The knights and pawns solver. `docs/architecture.md` has its map.
 //!
 //! This crate is internal and may change in any release. Depend on `bivalent`.
+//!
+//! `--cfg bivalent_contest` leaves out the bound by clusters, certificates and checkpoints, so that
+//! the contest's binary builds in time. A feature could not: the library has them without any.
+#![cfg_attr(bivalent_contest, allow(dead_code))]
 
 mod backend;
-mod beside;
 mod bits;
+#[cfg(not(bivalent_contest))]
+mod bound;
 mod budget;
-mod checkpoint;
-mod options;
-mod proof;
+#[cfg(not(bivalent_contest))]
+mod certify;
+mod components;
+mod counting;
+mod exact;
+mod float;
+mod graph;
+mod limits;
 mod reduce;
-mod reporter;
 mod search;
-mod solution;
 mod solve;
 mod tuning;
 
 pub use backend::Backend;
-pub use checkpoint::reserve_checkpoint;
-pub use options::{MAX_THREADS, Options, SolveError};
 #[cfg(feature = "tuning")]
 pub use search::steps::steps;
-pub use solution::{Improvement, Phase, Progress, Solution};
-pub use solve::{solve, solve_without_relaxation};
+#[cfg(not(bivalent_contest))]
+pub use solve::reserve_checkpoint;
+pub use solve::{
+    Improvement, MAX_THREADS, Options, Phase, Progress, Solution, SolveError, solve,
+    solve_without_clusters,
+};
 #[cfg(feature = "tuning")]
 pub use tuning::{Row, retune, rows};

@@ -5,18 +5,16 @@ mod threads;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-pub(crate) use self::threads::Allowance;
-
 pub(crate) type StopRule<'a> = Box<dyn FnMut() -> bool + Send + 'a>;
 
 /// A unit of work is the annealer's update of one cell on all eight of its sheets. Other steps are
 /// charged by what they cost beside one.
 pub(crate) const WORK_PER_EFFORT: u64 = 1_000_000;
 
-/// On a processor of 2025 with AVX-512.
-pub(crate) const WORK_PER_NANOSECOND: f64 = 5.0;
+/// Of the search and the exact solver, on the slower of today's processors. Others reach 1.7.
+pub(crate) const WORK_PER_NANOSECOND: f64 = 1.0;
 
-/// About 0.2 ms.
+/// At most a millisecond.
 const WORK_BETWEEN_CHECKS: u64 = 1_000_000;
 
 /// A job ran out of time, work or memory, or was told to stop.
@@ -28,49 +26,57 @@ pub(crate) struct GaveUp;
 pub(crate) enum Share {
     /// Of what is left, from 0 to 1.
     OfRest(f64),
-    /// This much work, whatever the clock says, so that a job repeats exactly. It is cut off where
-    /// the budget that it is taken from is over.
+    /// This much work, or what is left of an effort. It is cut off when its whole is over.
     Work(u64),
+}
+
+/// Given an effort, a limit is work, and so nothing that a job decides depends on the clock.
+#[derive(Clone, Copy)]
+enum Limit {
+    Work(u64),
+    Time(Duration),
 }
 
 pub(crate) struct Budget<'a> {
     began: Instant,
-    time: Option<Duration>,
-    work: Option<u64>,
-    /// Where work is cut off, if that is not only at the end of the time.
-    most_work: Option<u64>,
+    limit: Limit,
     spent: u64,
-    /// What [`Self::charge`] may spend before it looks at the clock again.
+    /// What [`Self::charge`] may spend before it asks whether the budget is over.
     next_check: u64,
-    /// Hears the [overall fraction](Self::overall_fraction) at each of those looks.
-    pulse: Option<Box<dyn FnMut(f64) + 'a>>,
-    stop: Option<Box<dyn FnMut() -> bool + 'a>>,
-    stopped: bool,
-    is_whole: bool,
     /// The part of the whole solve's budget that this one is.
     part: Range<f64>,
+    /// Hears the overall fraction, and says whether the whole solve must end.
+    watcher: Box<dyn FnMut(f64) -> bool + 'a>,
 }
 
 impl<'a> Budget<'a> {
-    pub fn new(time: Option<Duration>, effort: Option<u64>, stop: Option<StopRule<'a>>) -> Self {
-        let work = effort.map(|effort| effort.saturating_mul(WORK_PER_EFFORT));
-        Self {
-            began: Instant::now(),
-            time,
-            work,
-            most_work: None,
-            spent: 0,
-            next_check: 0,
-            pulse: None,
-            stop: stop.map(|stop| stop as _),
-            stopped: false,
-            is_whole: true,
-            part: 0.0..1.0,
-        }
+    pub fn new(
+        time: Option<Duration>,
+        effort: Option<u64>,
+        mut stop: Option<StopRule<'a>>,
+    ) -> Self {
+        let limit = match (effort, time) {
+            (None, Some(time)) => Limit::Time(time),
+            _ => Limit::Work(effort.unwrap_or(u64::MAX).saturating_mul(WORK_PER_EFFORT)),
+        };
+        let (began, mut has_ended) = (Instant::now(), false);
+        Self::within(limit, 0.0..1.0, move |_| {
+            has_ended = has_ended || stop.as_mut().is_some_and(|stop| stop());
+            has_ended || time.is_some_and(|time| began.elapsed() >= time)
+        })
+    }
+
+    fn within(limit: Limit, part: Range<f64>, watcher: impl FnMut(f64) -> bool + 'a) -> Self {
+        let (began, watcher) = (Instant::now(), Box::new(watcher));
+        Self { began, limit, spent: 0, next_check: 0, part, watcher }
     }
 
     pub fn elapsed(&self) -> Duration {
         self.began.elapsed()
+    }
+
+    pub fn spent(&self) -> u64 {
+        self.spent
     }
 
     pub fn spend(&mut self, work: u64) {
@@ -81,35 +87,29 @@ impl<'a> Budget<'a> {
     #[inline]
     pub fn charge(&mut self, work: u64) -> Result<(), GaveUp> {
         self.spend(work);
-        if self.spent < self.next_check { Ok(()) } else { self.check() }
+        if self.spent >= self.next_check && self.is_over() { Err(GaveUp) } else { Ok(()) }
     }
 
+    /// Reads the clock and asks the caller's rule: call it about once a millisecond.
     #[cold]
-    fn check(&mut self) -> Result<(), GaveUp> {
-        if self.is_over() {
-            return Err(GaveUp);
-        }
+    pub fn is_over(&mut self) -> bool {
+        let is_over = self.is_cut_off() || self.fraction() >= 1.0;
+        self.next_check = if is_over { 0 } else { self.spent.saturating_add(WORK_BETWEEN_CHECKS) };
+        is_over
+    }
+
+    /// Whether the whole solve must end now. Until then, a job that is worthless unfinished may
+    /// overrun its share.
+    pub fn is_cut_off(&mut self) -> bool {
         let fraction = self.overall_fraction();
-        self.pulse.iter_mut().for_each(|pulse| pulse(fraction));
-        self.next_check = self.spent + WORK_BETWEEN_CHECKS;
-        Ok(())
+        (self.watcher)(fraction)
     }
 
-    /// Cuts this budget off once it has spent more than `work`. A later call may allow more.
-    pub fn set_ceiling(&mut self, work: u64) {
-        self.most_work = Some(work.saturating_add(1));
-    }
-
-    pub fn spent(&self) -> u64 {
-        self.spent
-    }
-
-    /// The share that is used, from 0 to 1. Given an effort, it never depends on the clock.
+    /// The share that is used, from 0 to 1.
     pub fn fraction(&self) -> f64 {
-        let share = match (self.work, self.time) {
-            (Some(work), _) => self.spent as f64 / work as f64,
-            (None, Some(time)) => self.elapsed().div_duration_f64(time),
-            (None, None) => 0.0,
+        let share = match self.limit {
+            Limit::Work(work) => self.spent as f64 / work as f64,
+            Limit::Time(time) => self.elapsed().div_duration_f64(time),
         };
         // `min` also turns the 0 / 0 of an empty budget into 1.
         share.min(1.0)
@@ -120,21 +120,16 @@ impl<'a> Budget<'a> {
         self.part.start + (self.part.end - self.part.start) * self.fraction()
     }
 
-    /// The work that is left, or that the time left is worth. Given an effort, it never depends on
-    /// the clock.
+    /// The work that is left, or that the time left is worth on one thread.
     pub fn work_left(&self) -> u64 {
         self.work_left_at(WORK_PER_NANOSECOND)
     }
 
-    /// As [`Self::work_left`], for a caller that has measured its own speed.
+    /// As [`Self::work_left`], for a job of another speed.
     pub fn work_left_at(&self, work_per_nanosecond: f64) -> u64 {
-        match (self.work, self.time) {
-            (Some(work), _) => work.saturating_sub(self.spent),
-            (None, Some(time)) => {
-                let nanoseconds = time.saturating_sub(self.elapsed()).as_nanos();
-                (nanoseconds as f64 * work_per_nanosecond) as u64
-            }
-            (None, None) => u64::MAX,
+        match self.rest(1.0) {
+            Limit::Work(work) => work,
+            Limit::Time(time) => (time.as_nanos() as f64 * work_per_nanosecond) as u64,
         }
     }
 
@@ -151,15 +146,6 @@ impl<'a> Budget<'a> {
         }
     }
 
-    /// Against the clock, threads past the machine's cores only slow each other. An effort must give
-    /// the same result on every machine.
-    pub fn useful_threads(&self, threads: usize) -> usize {
-        if threads == 1 || self.work.is_some() {
-            return threads;
-        }
-        std::thread::available_parallelism().map_or(threads, |cores| threads.min(cores.get()))
-    }
-
     /// The share of what is left that this much work is worth, but at most `most`.
     pub fn worth(&self, work: f64, most: f64) -> Share {
         Share::OfRest(most.min(work / self.work_left().max(1) as f64))
@@ -167,73 +153,53 @@ impl<'a> Budget<'a> {
 
     /// Runs `job` on a budget of its own, and charges this one with what it spent.
     pub fn share<T>(&mut self, share: Share, job: impl FnOnce(&mut Budget<'_>) -> T) -> T {
-        self.watch(share, |_| {}, job)
-    }
-
-    /// As [`Self::share`]. While the job [charges](Self::charge) its work, `pulse` hears the overall
-    /// fraction every fraction of a millisecond.
-    pub fn watch<T>(
-        &mut self,
-        share: Share,
-        pulse: impl FnMut(f64),
-        job: impl FnOnce(&mut Budget<'_>) -> T,
-    ) -> T {
-        let left = self.affordable();
-        let (fraction, work, time, most_work) = match share {
-            Share::Work(work) => {
-                (work as f64 / left as f64, Some(work), None, self.work.map(|_| left))
-            }
-            Share::OfRest(fraction) => {
-                let work = self.work.map(|_| (left as f64 * fraction) as u64);
-                // Given an effort, only the whole solve's time limit may end the job.
-                let time = self.time.filter(|_| work.is_none()).map(|time| {
-                    // The product can round to more than a `Duration` holds.
-                    let left = time.saturating_sub(self.elapsed());
-                    Duration::try_from_secs_f64(left.as_secs_f64() * fraction).unwrap_or(left)
-                });
-                (fraction, work, time, self.most_work.map(|most| most.saturating_sub(self.spent)))
+        let (fraction, limit) = match (share, self.rest(1.0)) {
+            (Share::OfRest(fraction), _) => (fraction, self.rest(fraction)),
+            (Share::Work(work), rest) => {
+                let most = if let Limit::Work(left) = rest { left } else { work };
+                (work as f64 / self.affordable() as f64, Limit::Work(work.min(most)))
             }
         };
         let from = self.overall_fraction();
-        let span = from..from + (self.part.end - from) * fraction.min(1.0);
-        let stop = Box::new(|| match share {
-            Share::Work(_) => self.is_over(),
-            Share::OfRest(_) => self.is_cut_off(),
+        let part = from..from + (self.part.end - from) * fraction.min(1.0);
+        let mut own = Budget::within(limit, part, |overall| {
+            (self.watcher)(overall) || matches!(share, Share::Work(_)) && self.fraction() >= 1.0
         });
-        let mut part = Budget::new(time, None, None);
-        part.stop = Some(stop);
-        part.pulse = Some(Box::new(pulse));
-        (part.work, part.most_work, part.is_whole, part.part) = (work, most_work, false, span);
-        let result = job(&mut part);
-        let spent = part.spent;
-        drop(part);
+        let (result, spent) = (job(&mut own), own.spent);
+        drop(own);
         self.spend(spent);
         result
     }
 
-    /// Reads the clock and asks the caller's rule: call it about once a millisecond.
-    pub fn is_over(&mut self) -> bool {
-        self.is_cut_off()
-            || self.work.is_some_and(|work| self.spent >= work)
-            || (!self.is_whole && self.is_late())
+    /// Runs `job` on this budget. `pulse` hears the overall fraction whenever the job asks whether
+    /// it is over, and while it waits for its threads.
+    pub fn watching<T>(
+        &mut self,
+        mut pulse: impl FnMut(f64),
+        job: impl FnOnce(&mut Budget<'_>) -> T,
+    ) -> T {
+        let watcher = Box::new(|overall| {
+            pulse(overall);
+            (self.watcher)(overall)
+        });
+        let mut watched = Budget { part: self.part.clone(), watcher, ..*self };
+        let result = job(&mut watched);
+        self.spent = watched.spent;
+        result
     }
 
-    /// Whether the whole solve must end now. Until then, a job that is worthless unfinished may
-    /// overrun its share.
-    pub fn is_cut_off(&mut self) -> bool {
-        self.stopped = self.stopped || self.stop.as_mut().is_some_and(|stop| stop());
-        self.stopped
-            || (self.is_whole && self.is_late())
-            || self.most_work.is_some_and(|most| self.spent >= most)
-    }
-
-    /// Whether the caller's rule has ended the solve. It does not ask the rule again.
-    pub fn is_stopped(&self) -> bool {
-        self.stopped
-    }
-
-    fn is_late(&self) -> bool {
-        self.time.is_some_and(|time| self.elapsed() >= time)
+    /// This share of what is left.
+    fn rest(&self, share: f64) -> Limit {
+        match self.limit {
+            Limit::Work(work) => {
+                Limit::Work((work.saturating_sub(self.spent) as f64 * share) as u64)
+            }
+            Limit::Time(time) => {
+                // The product can round to more than a `Duration` holds.
+                let left = time.saturating_sub(self.elapsed());
+                Limit::Time(Duration::try_from_secs_f64(left.as_secs_f64() * share).unwrap_or(left))
+            }
+        }
     }
 }
 
@@ -279,29 +245,17 @@ mod tests {
     }
 
     #[test]
-    fn a_fixed_share_ignores_the_clock_and_is_cut_off_with_the_effort() {
-        let mut by_time = Budget::new(Some(Duration::MAX), None, None);
-        assert_eq!(by_time.share(Share::Work(7), |share| share.work_left()), 7);
-        of_effort(1).share(Share::Work(4 * WORK_PER_EFFORT), |fixed| {
-            fixed.share(Share::OfRest(0.5), |share| {
-                assert!(share.work_left() == 2 * WORK_PER_EFFORT && !share.is_cut_off());
-                share.spend(WORK_PER_EFFORT);
-                assert!(share.is_cut_off());
-            });
-        });
-    }
-
-    #[test]
-    fn charges_are_heard_of_and_fail_past_the_ceiling_or_the_share() {
+    fn charges_within_a_share_are_heard_of_and_fail_past_its_end() {
         let (mut budget, mut heard) = (of_effort(8), Vec::new());
+        budget.spend(4 * WORK_PER_EFFORT);
         let listen = |fraction| heard.push(fraction);
-        budget.watch(Share::OfRest(0.5), listen, |share| {
-            share.set_ceiling(WORK_PER_EFFORT);
-            assert_eq!([(); 2].map(|()| share.charge(WORK_PER_EFFORT)), [Ok(()), Err(GaveUp)]);
-            share.set_ceiling(u64::MAX);
-            assert_eq!([(); 2].map(|()| share.charge(WORK_PER_EFFORT)), [Ok(()), Err(GaveUp)]);
+        let charges = budget.watching(listen, |watched| {
+            assert_eq!(watched.fraction(), 0.5);
+            watched
+                .share(Share::OfRest(0.5), |share| [(); 2].map(|()| share.charge(WORK_PER_EFFORT)))
         });
-        assert_eq!(heard, [0.125, 0.375]);
+        assert_eq!((charges, heard), ([Ok(()), Err(GaveUp)], vec![0.625, 0.75]));
+        assert_eq!(budget.work_left(), 2 * WORK_PER_EFFORT);
     }
 
     #[test]

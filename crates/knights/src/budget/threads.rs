@@ -1,66 +1,31 @@
-//! A budget stays on its thread, which alone asks the caller's rule. Other threads get allowances.
+//! Fork and join. A budget stays on its thread, which alone asks the caller's rule.
 //!
 //! Invariant: given an effort, no thread's share depends on the speed of another.
 
 use std::ops::Range;
 use std::panic::resume_unwind;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{self, RecvTimeoutError::Timeout};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::{Budget, GaveUp};
+use super::{Budget, GaveUp, Limit};
 
-/// Between two looks of a waiting thread.
-const SHORTEST_NAP: Duration = Duration::from_micros(50);
-const LONGEST_NAP: Duration = Duration::from_millis(4);
-
-/// What a thread may spend: some of the work that is left or, without an effort, all of the time.
-#[derive(Clone, Copy)]
-pub(crate) struct Allowance {
-    pub work: Option<u64>,
-    began: Instant,
-    time: Option<Duration>,
-}
-
-impl Allowance {
-    /// The first part of it, from 0 to 1.
-    pub fn part(self, share: f64) -> Self {
-        let work = self.work.map(|work| (work as f64 * share) as u64);
-        Self { work, time: self.time.map(|time| time.mul_f64(share)), ..self }
-    }
-
-    pub fn budget(self, stop: &AtomicBool) -> Budget<'_> {
-        let mut budget =
-            Budget::new(self.time, None, Some(Box::new(|| stop.load(Ordering::Relaxed))));
-        (budget.work, budget.began) = (self.work, self.began);
-        budget
-    }
-}
+/// Between two looks of a waiting thread at the caller's rule.
+const NAP: Duration = Duration::from_millis(2);
 
 impl Budget<'_> {
-    /// For each of so many jobs that run at once. What they spend is not charged by itself.
-    pub fn allowance(&self, jobs: usize) -> Allowance {
-        let work = self.work.map(|_| self.work_left() / jobs as u64);
-        let time =
-            self.time.filter(|_| work.is_none()).map(|time| time.saturating_sub(self.elapsed()));
-        Allowance { work, began: Instant::now(), time }
-    }
-
-    /// Keeps the pulse going until `is_done`, unless the solve is cut off first.
-    pub fn wait_until(&mut self, mut is_done: impl FnMut() -> bool) -> Result<(), GaveUp> {
-        let began = Instant::now();
-        while !is_done() {
-            if self.is_cut_off() {
-                return Err(GaveUp);
-            }
-            let fraction = self.overall_fraction();
-            self.pulse.iter_mut().for_each(|pulse| pulse(fraction));
-            thread::sleep((began.elapsed() / 16).clamp(SHORTEST_NAP, LONGEST_NAP));
+    /// Against the clock, threads past the machine's cores only slow each other. An effort must give
+    /// the same result on every machine.
+    pub fn useful_threads(&self, threads: usize) -> usize {
+        if threads == 1 || matches!(self.limit, Limit::Work(_)) {
+            return threads;
         }
-        Ok(())
+        thread::available_parallelism().map_or(threads, |cores| threads.min(cores.get()))
     }
 
-    /// Runs the jobs at once, each on an equal allowance, and charges what they spent.
+    /// Runs the jobs at once, each with an equal share of the work or all of the time, and charges
+    /// what they spent.
     pub fn spread<Job: Send, T: Send>(
         &mut self,
         jobs: Vec<Job>,
@@ -69,16 +34,21 @@ impl Budget<'_> {
         if jobs.len() <= 1 {
             return jobs.into_iter().map(|job| run(job, self)).collect();
         }
-        let (allowance, stop, run) = (self.allowance(jobs.len()), &AtomicBool::new(false), &run);
+        let sharers = if matches!(self.limit, Limit::Work(_)) { jobs.len() } else { 1 };
+        let (limit, stop, run) = (self.rest(1.0 / sharers as f64), &AtomicBool::new(false), &run);
         thread::scope(|scope| {
-            let threads = Vec::from_iter(jobs.into_iter().map(|job| {
+            // Nothing is sent: the channel closes when the last thread ends, even by a panic.
+            let (running, all_ended) = mpsc::channel::<()>();
+            let senders = std::iter::repeat_n(running, jobs.len());
+            let threads = Vec::from_iter(jobs.into_iter().zip(senders).map(|(job, running)| {
                 scope.spawn(move || {
-                    let mut budget = allowance.budget(stop);
+                    let _running = running;
+                    let mut budget = Budget::within(limit, 0.0..1.0, |_| stop.load(Relaxed));
                     (run(job, &mut budget), budget.spent)
                 })
             }));
-            let _ = self.wait_until(|| threads.iter().all(|thread| thread.is_finished()));
-            stop.store(true, Ordering::Relaxed);
+            while !self.is_cut_off() && all_ended.recv_timeout(NAP) == Err(Timeout) {}
+            stop.store(true, Relaxed);
             let ends = threads
                 .into_iter()
                 .map(|own| own.join().unwrap_or_else(|cause| resume_unwind(cause)));
@@ -119,7 +89,6 @@ mod tests {
     #[test]
     fn a_stop_reaches_every_thread() {
         let mut budget = Budget::new(None, None, Some(Box::new(|| true)));
-        let wait = |(), budget: &mut Budget<'_>| budget.wait_until(|| false);
-        assert_eq!(budget.spread(vec![(); 2], wait), [Err(GaveUp); 2]);
+        assert!(budget.spread(vec![(); 2], use_up).iter().all(|&spent| spent < u64::MAX / 4));
     }
 }
