@@ -44,12 +44,14 @@ class KnightsAndPawns:\n    def placeKnights(self, board):\n        print(board[
         assert_eq!(desk.read(&format!("kept/s%2F{name}/board.err")), "3\n...\n...\n...\n.P.\n");
     }
     assert!(!summary.contains("contest's limit"), "{summary}");
-    if has_sandbox() {
-        assert_eq!(
-            judged(&[files[0], files[3]], "--isolate").0.column("score"),
-            serde_json::json!([8, 8])
-        );
-    }
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn a_class_is_called_in_a_sandbox() {
+    let python = "class KnightsAndPawns:\n    def placeKnights(self, board): return RING";
+    let (desk, _) = judged(&[("a.cpp", CPP), ("a.py", python)], "--isolate");
+    assert_eq!(desk.column("score"), serde_json::json!([8, 8]));
 }
 
 #[test]

@@ -89,14 +89,12 @@ fn java_classes() {
 }
 
 #[test]
+#[ignore = "needs Go"]
 fn go_packages() {
-    if has("command -v go") {
-        let main =
-            "package main\nimport (\"fmt\"; \"mine/deep/k\")\nfunc main() { fmt.Print(k.K) }";
-        let files =
-            [("go.mod", "module mine"), ("a.go", main), ("deep/k/k.go", "package k\nconst K = 41")];
-        assert_is_kept("--each a.go", &files);
-    }
+    let main = "package main\nimport (\"fmt\"; \"mine/deep/k\")\nfunc main() { fmt.Print(k.K) }";
+    let files =
+        [("go.mod", "module mine"), ("a.go", main), ("deep/k/k.go", "package k\nconst K = 41")];
+    assert_is_kept("--each a.go", &files);
 }
 
 #[test]

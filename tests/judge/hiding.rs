@@ -13,10 +13,8 @@ fn without_sandbox(desk: &Desk, words: &str) -> Assert {
 }
 
 #[test]
+#[ignore = "needs bubblewrap"]
 fn no_path_leads_a_solver_to_an_answer_and_the_rest_is_as_it_was() {
-    if !has_sandbox() {
-        return;
-    }
     let desk = Desk::with_case("", "42\n");
     desk.write("t/other.in", "");
     desk.write("t/notes", "42\n");

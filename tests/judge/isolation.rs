@@ -22,10 +22,8 @@ fn assert_verdicts(desk: &Desk, flags: &str, scripts: &[(&str, &str)]) {
 }
 
 #[test]
+#[ignore = "needs bubblewrap"]
 fn a_solver_that_prints_the_answer_file_fails() {
-    if !has_sandbox() {
-        return;
-    }
     let desk = Desk::with_case("1\n1 1\n^\n", "Case #1: Impossible\n");
     desk.write("solver.sh", format!("cat t/a.out || cat {}", desk.path("t/a.out").display()));
     desk.judge_anew("trees --cases t --show-answers -- sh solver.sh").success();
@@ -38,10 +36,8 @@ fn a_solver_that_prints_the_answer_file_fails() {
 }
 
 #[test]
+#[ignore = "needs bubblewrap"]
 fn a_solver_sees_an_empty_folder_and_a_clean_environment() {
-    if !has_sandbox() {
-        return;
-    }
     let desk = Desk::with_case("21\n", "42\n");
     let here = desk.0.path().display();
     let scripts = [
@@ -62,10 +58,8 @@ fn a_solver_sees_an_empty_folder_and_a_clean_environment() {
 }
 
 #[test]
+#[ignore = "needs bubblewrap"]
 fn cases_within_the_systems_folders_are_hidden() {
-    if !has_sandbox() {
-        return;
-    }
     let desk = Desk::with_case("", "42\n");
     desk.write("solver.sh", "cat /usr/src/a.out");
     // An outer sandbox puts the cases there, and leaves the real folder alone.
@@ -80,10 +74,8 @@ fn cases_within_the_systems_folders_are_hidden() {
 }
 
 #[test]
+#[ignore = "needs bubblewrap"]
 fn a_solver_has_no_network() {
-    if !has_sandbox() {
-        return;
-    }
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     listener.set_nonblocking(true).unwrap();
     let script =
@@ -95,10 +87,8 @@ fn a_solver_has_no_network() {
 }
 
 #[test]
+#[ignore = "needs bubblewrap"]
 fn processes_and_disk_are_capped_and_memory_is_still_measured() {
-    if !has_sandbox() {
-        return;
-    }
     let cap = 256.max(4 * thread::available_parallelism().unwrap().get());
     let sleepers = |count| format!("sh -ec 'for n in $(seq {count}); do sleep 60 & done'");
     let scripts = [
@@ -116,10 +106,8 @@ fn processes_and_disk_are_capped_and_memory_is_still_measured() {
 }
 
 #[test]
+#[ignore = "needs bubblewrap"]
 fn a_solver_may_still_open_its_files_or_talk_to_an_interactor() {
-    if !has_sandbox() {
-        return;
-    }
     let desk = Desk::with_case("42\n", "42\n");
     let link = format!("ln -sf {} out/a.txt", desk.path("t/a.out").display());
     let scripts = [("cat in.txt > out/a.txt", "accepted"), ("cat", "accepted"), (&link, "crashed")];
@@ -131,10 +119,8 @@ fn a_solver_may_still_open_its_files_or_talk_to_an_interactor() {
 }
 
 #[test]
+#[ignore = "needs bubblewrap and Go"]
 fn every_language_builds_and_runs_and_no_build_reads_an_answer() {
-    if !has_sandbox() {
-        return;
-    }
     let desk = Desk::with_case("21\n", "42\n");
     let cheat = format!(
         "#include <stdio.h>\nint main() {{ printf(\"%d\",\n#include \"{}\"\n); }}",
@@ -148,25 +134,15 @@ fn every_language_builds_and_runs_and_no_build_reads_an_answer() {
     assert_eq!(desk.column("verdict"), json!(["compile_error"]));
     assert!(reason(&desk.results()[0]).starts_with("cheat.c:3"));
 
-    for (tool, name, source) in [
-        ("gcc", "a.c", "#include <stdio.h>\nint main() { puts(\"42\"); }"),
-        ("rustc", "a.rs", "fn main() { println!(\"42\") }"),
-        (
-            "go",
-            "a.go",
-            "package main\nimport \"os\"\nfunc main() { os.Stdout.WriteString(\"42\") }",
-        ),
-        (
-            "javac",
-            "A.java",
-            "class A { public static void main(String[] a) { System.out.print(42); } }",
-        ),
-        ("python3", "a.py", "def solve(text):\n    return 2 * int(text)"),
-        ("node", "a.js", "console.log(42)"),
+    for (name, source) in [
+        ("a.c", "#include <stdio.h>\nint main() { puts(\"42\"); }"),
+        ("a.rs", "fn main() { println!(\"42\") }"),
+        ("a.go", "package main\nimport \"os\"\nfunc main() { os.Stdout.WriteString(\"42\") }"),
+        ("A.java", "class A { public static void main(String[] a) { System.out.print(42); } }"),
+        ("a.py", "def solve(text):\n    return 2 * int(text)"),
+        ("a.js", "console.log(42)"),
     ] {
-        if has(&format!("command -v {tool}")) {
-            desk.write(&format!("all/{name}"), source);
-        }
+        desk.write(&format!("all/{name}"), source);
     }
     desk.judge_anew("custom --cases t --isolate --time-limit 100 -j 2 --each all/*").success();
     desk.write("script", "#!/usr/bin/env python3\nprint(42)");

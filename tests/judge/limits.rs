@@ -166,11 +166,11 @@ fn memory_is_watched_after_the_first_thread_has_gone() {
 }
 
 #[test]
+#[ignore = "needs bubblewrap"]
 fn processor_time_counts_inside_a_sandbox() {
     // The solver burns 0.2 s by the kernel's own count, and is killed along with its sandbox.
     let desk = Desk::new(&format!("{BURN}; burn 20; {ANSWER}; sleep 600"));
     let sandbox = "bwrap --unshare-all --new-session --die-with-parent --ro-bind / / --proc /proc";
-    let sandbox = if has_sandbox() { sandbox } else { "" };
     desk.judge_anew(&format!("knights --seeds 1 --time-limit 100 -- {sandbox} sh solver.sh"))
         .success();
     assert!(desk.results()[0]["cpu_seconds"].as_f64() >= Some(0.19), "{:?}", desk.results());

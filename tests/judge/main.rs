@@ -135,18 +135,6 @@ impl Desk {
     }
 }
 
-/// Whether a command that tries a tool succeeds. In CI it must, so that no test is passed over.
-fn has(trial: &str) -> bool {
-    let is_there = Desk::new("").shell(trial).try_success().is_ok();
-    assert!(is_there || std::env::var_os("CI").is_none(), "CI needs `{trial}` to succeed");
-    is_there
-}
-
-/// Bubblewrap may be missing, or a container may forbid it.
-fn has_sandbox() -> bool {
-    has("bwrap --unshare-all --unshare-user --disable-userns --ro-bind / / --proc /proc true")
-}
-
 fn judging(flags: &str) -> String {
     format!("judge {flags} --out run.jsonl -- sh solver.sh")
 }

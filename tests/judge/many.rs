@@ -40,17 +40,13 @@ fn fail_fast_starts_nothing_after_a_failure() {
 }
 
 #[test]
+#[ignore = "needs GNU parallel"]
 fn shards_from_the_manuals_gnu_parallel_recipe_join_into_one_run() {
     let desk = Desk::new("");
     desk.write_script("a.out", ANSWER);
     let manual = include_str!("../../docs/runs.md").replace("\\\n", "");
     let recipe = manual.lines().find(|line| line.contains("| parallel -S : ")).unwrap();
-    let mut recipe =
-        recipe.replace("seq 8", "seq 3").replace("{}/8", "{}/3").replace("1-2000", "1-10");
-    // `.ci/run` installs it. Elsewhere the joining is still worth testing.
-    if !has("parallel --version | grep GNU") {
-        recipe = format!("seq 3 | xargs -I {{}} {}", &recipe[recipe.find("bivalent").unwrap()..]);
-    }
+    let recipe = recipe.replace("seq 8", "seq 3").replace("{}/8", "{}/3").replace("1-2000", "1-10");
     desk.shell(&format!("export HOME=$PWD/tmp PATH=$(dirname '{BIVALENT}'):$PATH; {recipe}"))
         .success();
 

@@ -40,10 +40,8 @@ fn the_json_of_one_knights_solver_has_its_score() {
 }
 
 #[test]
+#[ignore = "needs bubblewrap"]
 fn the_python_recipe_grades_code_held_in_strings() {
-    if !has_sandbox() {
-        return;
-    }
     let desk = Desk::new("");
     let recipe = concat!(env!("CARGO_MANIFEST_DIR"), "/python/examples/grade_strings.py");
     let line = format!("PATH=$(dirname '{BIVALENT}'):$PATH python3 '{recipe}'");
