@@ -5,7 +5,7 @@ use std::os::unix::ffi::OsStrExt;
 
 use serde_json::json;
 
-use crate::*;
+use super::*;
 
 const GRID: &str = "1\n2 2\n^.\n..\n";
 

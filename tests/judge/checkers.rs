@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::*;
+use super::*;
 
 /// Judges `cat` on the case `a`, whose input and answer are `1`.
 fn checked(command: &str, script: &str, flags: &str) -> (Desk, Assert) {

@@ -1,6 +1,6 @@
 //! Knights solutions in the contest's own form: a class with no `main`.
 
-use crate::*;
+use super::*;
 
 /// The eight knights round the middle of a 3 x 3 board are a valid answer.
 const RING: &str = r#""KKK", "K.K", "KKK""#;

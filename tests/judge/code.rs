@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::*;
+use super::*;
 
 /// The solver prints the 41 that stands in the last of its files, where 42 is right.
 fn assert_is_kept(solver: &str, files: &[(&str, &str)]) {

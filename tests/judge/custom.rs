@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::*;
+use super::*;
 
 const GENERATED: &str = "custom --generator 'echo {seed}'";
 const CHECKED: &str = "--checker 'sh check.sh {input} {output}'";

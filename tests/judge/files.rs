@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::*;
+use super::*;
 
 const NAMES: &str = "--input-file in.txt --output-file out/answer.txt";
 

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::*;
+use super::*;
 
 /// Judges a custom problem where bubblewrap fails.
 fn without_sandbox(desk: &Desk, words: &str) -> Assert {

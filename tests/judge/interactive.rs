@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::*;
+use super::*;
 
 /// Says the input's number, and wants it doubled.
 const DOUBLING: &str = "read n < $1; echo $n

@@ -5,7 +5,7 @@ use std::net::TcpListener;
 
 use serde_json::json;
 
-use crate::*;
+use super::*;
 
 /// Each script with the verdict that it gets on a case whose answer is 42.
 fn assert_verdicts(desk: &Desk, flags: &str, scripts: &[(&str, &str)]) {

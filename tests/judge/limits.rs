@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::*;
+use super::*;
 
 /// Holds 40 MB for ever: the buffer is full, and nobody reads the pipe.
 const HOARD: &str = "dd if=/dev/zero bs=40M count=1 iflag=fullblock | sleep 600";

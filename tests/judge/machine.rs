@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::*;
+use super::*;
 
 #[test]
 fn a_signal_that_reaches_the_solver_before_the_judge_stores_nothing() {

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::*;
+use super::*;
 
 #[test]
 fn each_program_gets_a_row_and_stops_at_its_smallest_failure() {

@@ -1,6 +1,6 @@
 //! The user's files and secrets: none is lost, and none is shown to others.
 
-use crate::*;
+use super::*;
 
 const SECRET: &str = "made-up-0123456789-abcdefghijklmnopqrstuvwxyz";
 

@@ -1,6 +1,6 @@
 //! Solvers that need a build of their own, or a tester around them.
 
-use crate::*;
+use super::*;
 
 const JUDGE: &str = "custom --cases t --time-limit 100";
 

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::*;
+use super::*;
 
 const COUNTING: &str = "echo >> starts; tr P .";
 const THREE: &str = "knights --seeds 1-3";

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::*;
+use super::*;
 
 fn summary(assert: &Assert) -> Value {
     serde_json::from_str(&stdout(assert)).unwrap()

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::*;
+use super::*;
 
 /// A desk with one case, whose answer is twice its input.
 fn desk_with(sources: &[(&str, &str)]) -> Desk {

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::*;
+use super::*;
 
 const INPUT: &str = "2\n2 3\n^.#\n...\n1 2\n^.\n";
 

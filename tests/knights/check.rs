@@ -1,4 +1,4 @@
-use crate::{Desk, assert_says};
+use super::{Desk, assert_says};
 
 const BOARD: &str = "3\nP..\n...\n...\n";
 const VALID: &str = "3\n.KK\nK.K\nKKK\n";

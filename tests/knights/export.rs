@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use bivalent::knights::{Board, Placement, check};
 
-use crate::{assert_refuses, knights, output};
+use super::{assert_refuses, knights, output};
 
 /// The knights that a model counts on a set of cells, if it allows them. Bit `k` is the k-th cell.
 type Model = Box<dyn Fn(u64) -> Option<usize>>;

@@ -1,6 +1,6 @@
 use sha1::{Digest, Sha1};
 
-use crate::{Desk, assert_refuses, knights, output};
+use super::{Desk, assert_refuses, knights, output};
 
 /// The start of the SHA-1 of each example, as the official tester sends it.
 const EXAMPLES: [&str; 10] = [

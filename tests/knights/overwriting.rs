@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use assert_cmd::Command;
 use assert_cmd::assert::Assert;
 
-use crate::{BIVALENT, Desk, assert_says};
+use super::{BIVALENT, Desk, assert_says};
 
 const BOARD: &str = "P..\n...\n...\n";
 const PLACEMENT: &str = "3\n.KK\nK.K\nKKK\n";

@@ -5,7 +5,7 @@ use std::process::{Child, Command, Output, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::{BIVALENT, Desk, assert_refuses, knights, output, score};
+use super::{BIVALENT, Desk, assert_refuses, knights, output, score};
 
 const CONTEST: &str = env!("CARGO_BIN_EXE_bivalent-contest");
 /// Far more than a busy machine needs.

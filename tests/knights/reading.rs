@@ -4,7 +4,7 @@ use std::fs;
 
 use bivalent::knights::Board;
 
-use crate::{Desk, assert_refuses, knights, output};
+use super::{Desk, assert_refuses, knights, output};
 
 /// The only best placement on `P..`, `...`, `...`.
 const BEST: &str = "3\n.KK\nK.K\nKKK\n";

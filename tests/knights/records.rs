@@ -3,7 +3,7 @@
 use bivalent::knights::{Options, generate, solve};
 use bivalent_judge::records::Records;
 
-use crate::{assert_refuses, knights, output, score};
+use super::{assert_refuses, knights, output, score};
 
 /// Seeds with a chance of a pawn below 0.4, and the optimum that OR-Tools CP-SAT 9.15 proved.
 const OPTIMA: &[(i64, u32)] = &[

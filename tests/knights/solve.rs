@@ -1,8 +1,8 @@
 use bivalent::knights::{Backend, Board, Placement, check, generate};
 use serde_json::Value;
 
-use crate::processes::PATIENCE;
-use crate::{Desk, assert_refuses, assert_says, knights, output, score};
+use super::processes::PATIENCE;
+use super::{Desk, assert_refuses, assert_says, knights, output, score};
 
 fn solve(flags: &str) -> String {
     output(&mut knights(&format!("solve {flags}")))

@@ -1,6 +1,6 @@
 //! What is refused before the work, and what a failed write leaves.
 
-use crate::{Desk, assert_refuses, knights};
+use super::{Desk, assert_refuses, knights};
 
 #[test]
 fn a_picture_that_cannot_be_written_is_refused_before_the_board_is_read() {
@@ -32,7 +32,7 @@ fn a_failed_write_leaves_the_old_file_whole() {
         let desk = Desk::with(&[("board", &"P.\n".repeat(200)), (name, "<svg/>")]);
         let script = format!("trap '' XFSZ; ulimit -f 1; exec \"$0\" knights {words}");
         let mut shell = assert_cmd::Command::new("sh");
-        shell.args(["-c", &script, crate::BIVALENT]).current_dir(&desk.0);
+        shell.args(["-c", &script, super::BIVALENT]).current_dir(&desk.0);
         assert_refuses(&mut shell, "too large");
         assert_eq!(desk.read(name), "<svg/>");
         assert_eq!(std::fs::read_dir(&desk.0).unwrap().count(), 2);
@@ -45,7 +45,7 @@ fn an_output_that_is_also_a_stream_loses_nothing_of_either() {
     let desk = Desk::with(&[]);
     let solve = "solve --seed 1 --effort 1000";
     let placement =
-        crate::output(&mut desk.knights(&format!("{solve} --certificate p --draw a.svg")));
+        super::output(&mut desk.knights(&format!("{solve} --certificate p --draw a.svg")));
     let (proof, picture) = (desk.read("p"), desk.read("a.svg"));
     for (flags, expected) in [
         ("--certificate /dev/stdout > out.svg", format!("{placement}{proof}after\n")),
@@ -61,7 +61,7 @@ fn an_output_that_is_also_a_stream_loses_nothing_of_either() {
         let (flags, redirection) = flags.split_at(flags.find('>').unwrap() - 1);
         let script = format!("{{ \"$0\" knights {solve} {flags} && echo after; }} {redirection}");
         let mut shell = assert_cmd::Command::new("sh");
-        shell.args(["-c", &script, crate::BIVALENT]).current_dir(&desk.0).assert().success();
+        shell.args(["-c", &script, super::BIVALENT]).current_dir(&desk.0).assert().success();
         assert_eq!(desk.read("out.svg"), expected, "{script}");
     }
 }

@@ -5,7 +5,7 @@ use std::fs;
 use assert_cmd::Command;
 use bivalent::trees::check_file;
 
-use crate::trees;
+use super::trees;
 
 const INPUT: &str = "3\n1 3\n.^.\n2 3\n^..\n..#\n3 3\n...\n.^.\n...\n";
 const FULLEST: &str =

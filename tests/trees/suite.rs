@@ -6,8 +6,8 @@ use std::{env, fs, thread};
 use bivalent::trees::{Fault, Painting, check};
 use bivalent_rules::trees::{Cases, Family, Recipe};
 
-use crate::trees;
-use crate::wrong_solutions::*;
+use super::trees;
+use super::wrong_solutions::*;
 
 /// Runs a solution on a file of the suite, as far as its first wrong answer.
 fn first_fault(family: Family, solution: impl Fn(&Rows) -> Option<Rows>) -> Option<Fault> {

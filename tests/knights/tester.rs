@@ -1,6 +1,6 @@
 //! `bivalent tester`. The expected lines are what the official tester prints for the same solvers.
 
-#![cfg(all(feature = "cli", unix))]
+#![cfg(unix)]
 
 use std::fs;
 use std::time::Duration;

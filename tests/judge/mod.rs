@@ -1,7 +1,7 @@
 //! `bivalent judge`, on real processes. The solvers are shell scripts over GNU's core utilities,
 //! and a few sources in each language that the judge builds.
 
-#![cfg(all(feature = "cli", target_os = "linux"))]
+#![cfg(target_os = "linux")]
 
 mod answers;
 mod cases;

@@ -1,7 +1,5 @@
 //! The server of `bivalent play`, over plain sockets. The page itself is tested in a browser.
 
-#![cfg(feature = "cli")]
-
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::process::{Child, Command, Stdio};

@@ -1,7 +1,5 @@
 //! `bivalent report`, on run files whose scores can be worked out on paper.
 
-#![cfg(feature = "cli")]
-
 mod files;
 mod ranking;
 mod scores;

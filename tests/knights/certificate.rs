@@ -1,7 +1,5 @@
 //! `--certificate` and `bivalent knights verify`, through the command and the library.
 
-#![cfg(feature = "cli")]
-
 use std::fs;
 
 use assert_cmd::cargo::cargo_bin_cmd;
@@ -14,9 +12,9 @@ use tempfile::TempDir;
 /// attacks 1, 3 and 4, each of which needs it, and 3 also needs 5. So one of those five stays empty.
 const BOARD: &str = "..P.\n...P\n...P\n";
 const OPTIMUM: usize = 5;
-const SAMPLE: &str = include_str!("samples/certificate-1.txt");
+const SAMPLE: &str = include_str!("../samples/certificate-1.txt");
 /// Three knights beside cell 10 do not fit, whether or not one stands there.
-const BRANCHES: &str = include_str!("samples/certificate-2.txt");
+const BRANCHES: &str = include_str!("../samples/certificate-2.txt");
 
 fn run(desk: &TempDir, words: &str) -> (i32, String, String) {
     let mut command = cargo_bin_cmd!("bivalent");

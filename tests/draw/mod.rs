@@ -1,7 +1,5 @@
 //! The `draw` commands, and `knights solve --draw`.
 
-#![cfg(feature = "cli")]
-
 use std::fs;
 
 use assert_cmd::assert::Assert;

@@ -4,7 +4,7 @@
 //! succeed, and in a `console` block it must print the lines below it. A block under the comment
 //! `<!-- not run: REASON -->` is passed over. `desk.sh` supplies the files that examples name.
 
-#![cfg(all(feature = "cli", target_os = "linux"))]
+#![cfg(target_os = "linux")]
 
 mod links;
 

@@ -1,7 +1,7 @@
 //! `bivalent init`, `run` and `report` in a project's folder. What `judge` does with the same flags
 //! is the oracle.
 
-#![cfg(all(feature = "cli", target_os = "linux"))]
+#![cfg(target_os = "linux")]
 
 mod file;
 mod flags;

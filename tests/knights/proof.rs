@@ -1,7 +1,5 @@
 //! Bounds, proofs and `bivalent knights export`, through the command and the library.
 
-#![cfg(feature = "cli")]
-
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use assert_cmd::cargo::cargo_bin_cmd;
@@ -154,7 +152,7 @@ fn a_start_may_be_the_json_of_a_solve_whose_bound_is_not_trusted() {
 #[test]
 fn the_model_keeps_its_format() {
     let model = knights("export", "..P\nP..\n...\n");
-    assert!(model.lines().eq(include_str!("samples/model-1.lp").lines()), "{model}");
+    assert!(model.lines().eq(include_str!("../samples/model-1.lp").lines()), "{model}");
 }
 
 /// Whether the placement meets a constraint such as `name: + k_1_2 - 2 k_3_1 >= 0`.

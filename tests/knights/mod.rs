@@ -1,16 +1,19 @@
-//! `bivalent knights solve`, `generate` and `check`, and `bivalent-contest`, as real processes.
+//! The commands of the knights problem, as real processes.
 
-#![cfg(feature = "cli")]
-
+mod certificate;
 mod check;
+mod checkpoint;
 mod export;
 mod generate;
 mod overwriting;
+mod play;
 mod processes;
+mod proof;
 mod reading;
 mod records;
 mod rules;
 mod solve;
+mod tester;
 mod writing;
 
 use std::fs;

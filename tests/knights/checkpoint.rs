@@ -1,7 +1,5 @@
 //! `bivalent knights solve --checkpoint`, through the command and the library.
 
-#![cfg(feature = "cli")]
-
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
