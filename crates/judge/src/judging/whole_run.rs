@@ -107,8 +107,12 @@ pub fn judge(
         let away = Away { home: &home, cargo_target: warden.folder().join("target") };
         make_run(&plan, &settings, Some(away), observer)
     });
-    env::set_current_dir(home)?;
-    finished
+    env::set_current_dir(&home)?;
+    let mut finished = finished?;
+    for path in finished.earlier.iter_mut().chain([&mut finished.path]) {
+        *path = path.strip_prefix(&home).unwrap_or(path).to_owned();
+    }
+    Ok(finished)
 }
 
 /// What differs for a run that is made among the copies of kept code.
