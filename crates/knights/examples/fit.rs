@@ -68,7 +68,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         let density = sparsest + (densest - sparsest) * (roll(0, 1000) as f64 / 1000.0).powi(2);
         let side = |die| 30 + roll(die, 71) as usize;
         let recipe =
-            Recipe::new(1000 + roll(1, 4000) as i64).size(side(2), side(3)).density(density);
+            Recipe::new(2001 + roll(1, 3000) as i64).size(side(2), side(3)).density(density);
         let board = generate(recipe)?.board;
         let sign = |index: usize| 2.0 * roll(4 + index, 2) as f64 - 1.0;
         let knights = |way: f64| -> Result<f64, Box<dyn Error>> {

@@ -5,7 +5,8 @@
 //!     EFFORT SEED,SEED,... TRIAL...
 //! ```
 //!
-//! `SEED:SIZE:DENSITY` stands for a board of that size, such as `60` or `40x80`, and density.
+//! `SEED:SIZE:DENSITY` stands for a board of that size, such as `60` or `40x80`, and density. A name
+//! that ends in `.txt` is a file with a board.
 //!
 //! A trial is a list of changes to the table in `src/tuning.rs`, such as
 //! `drift_price=5,threads=2`; the empty one is the default. Each trial solves the same boards with
@@ -41,6 +42,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 fn board(name: &str) -> Result<Board, Box<dyn Error>> {
     let recipe = match name.split(':').collect::<Vec<_>>()[..] {
+        [path] if path.ends_with(".txt") => return Ok(Board::read(std::fs::File::open(path)?)?),
         [seed] => Recipe::new(seed.parse()?),
         [seed, side, density] => {
             let (height, width) = side.split_once('x').unwrap_or((side, side));

@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 
 pub(crate) type StopRule<'a> = Box<dyn FnMut() -> bool + Send + 'a>;
 
-/// A unit of work is the annealer's update of one cell on all eight of its sheets. Other steps are
-/// charged by what they cost beside one.
+/// A unit of work is about a nanosecond of the annealer. Other steps are charged by what they cost
+/// beside it.
 pub(crate) const WORK_PER_EFFORT: u64 = 1_000_000;
 
 /// Of the search and the exact solver, on the slower of today's processors. Others reach 1.7.

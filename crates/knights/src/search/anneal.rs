@@ -5,6 +5,7 @@
 //! is linear in it, with the table's `_hot` value at 0 and its `_cold` value at 1.
 
 use std::borrow::Borrow;
+use std::ops::Range;
 
 use super::bitboard::Bitboard;
 use super::kernel::{Barriers, Bits, Kernel, SHEETS, Shape};
@@ -15,8 +16,8 @@ use crate::tuning::{Tuning, blend};
 
 /// Blank rows under each copy, so that no knight attacks into the next.
 const GAP: usize = 2;
-/// With fewer cells on a sheet, each step of a sweep waits for the one before it.
-const LEAST_CELLS: usize = 64 * 30;
+/// Measured, like every other unit of work.
+const WORK_PER_WORD: u64 = 14;
 /// The steps in which the temperature falls.
 const STAGES: usize = 24;
 /// Enough to place nearly every knight that fits, and lift nearly every needless one.
@@ -31,8 +32,6 @@ pub(super) struct Cooling {
     /// The share of the sweeps that the quench takes.
     pub quench: f64,
     pub sweeps: usize,
-    /// How much lower the barrier to retreat is before the quench.
-    pub thaw: f64,
 }
 
 impl Cooling {
@@ -43,9 +42,9 @@ impl Cooling {
             branch: blend(tuning.branch_hot, tuning.branch_cold, coldness),
             sprout: blend(tuning.sprout_hot, tuning.sprout_cold, coldness),
             graft: blend(tuning.graft_hot, tuning.graft_cold, coldness),
-            retreat: blend(tuning.retreat_hot, tuning.retreat_cold, coldness)
-                - self.thaw * (1.0 - quenched),
+            retreat: blend(tuning.retreat_hot, tuning.retreat_cold, coldness),
             shed: blend(tuning.shed_hot, tuning.shed_cold, coldness),
+            yielding: blend(tuning.yielding_hot, tuning.yielding_cold, coldness),
             rare: blend(tuning.rare_hot, tuning.rare_cold, coldness),
         }
     }
@@ -62,39 +61,50 @@ pub(super) struct Stack {
 
 impl Stack {
     pub fn new(height: usize, width: usize) -> Self {
-        let rows = height + GAP;
-        let shape = Shape::holding(LEAST_CELLS.div_ceil(rows * (width + GAP)) * rows, width);
-        Self { height, width, shape, copies: 64 * shape.words / (rows * shape.stride) }
+        let stack = |shape: Shape| Self {
+            height,
+            width,
+            shape,
+            copies: (shape.height() + GAP) / (height + GAP),
+        };
+        let stacks = Shape::all_holding(height, width).map(stack);
+        // Twice the children are worth less than twice the sweeps.
+        let cost = |stack: &Self| 64 * stack.shape.words().pow(2) / stack.copies;
+        stacks.min_by_key(cost).expect("a tile fits")
     }
 
     pub fn work_per_sweep(&self) -> u64 {
-        64 * self.shape.words as u64
+        WORK_PER_WORD * self.shape.words() as u64
     }
 
-    /// For each row of a copy, its index in a bitboard and its first cell on the sheet.
-    fn rows(&self, copy: usize) -> impl Iterator<Item = (usize, usize)> {
-        let firsts = (copy * (self.height + GAP) * self.shape.stride..).step_by(self.shape.stride);
-        Bitboard::rows(self.height).zip(firsts)
+    /// For each piece of a copy's rows: its index in a bitboard, its columns and its first cell in the bits.
+    fn pieces(&self, copy: usize) -> impl Iterator<Item = (usize, Range<usize>, usize)> {
+        let rows = Bitboard::rows(self.height).zip(copy * (self.height + GAP)..);
+        rows.flat_map(move |(row, on_sheet)| {
+            let pieces = self.shape.pieces(on_sheet).take_while(|piece| piece.0.start < self.width);
+            pieces.map(move |(columns, first)| (row, columns, first))
+        })
     }
 
     /// Asks `cells` for each copy.
     fn pack<B: Borrow<Bitboard>>(&self, mut cells: impl FnMut() -> B) -> Bits {
-        let mut bits = Bits::new(self.shape.words);
+        let mut bits = Bits::new(self.shape.words());
         for copy in 0..self.copies {
             let cells = cells();
-            for (row, first) in self.rows(copy) {
-                bits.add(first, cells.borrow()[row] as u64);
-                bits.add(first + 64, (cells.borrow()[row] >> 64) as u64);
-            }
+            self.pieces(copy).for_each(|(row, columns, first)| {
+                let piece = (cells.borrow()[row] >> columns.start) as u64;
+                bits.add(first, piece & ((1 << columns.len()) - 1));
+            });
         }
         bits
     }
 
     fn unpack(&self, bits: &Bits, copy: usize) -> Bitboard {
-        Bitboard::from_rows(self.rows(copy).map(|(_, first)| {
-            let cells = u128::from(bits.get(first)) | u128::from(bits.get(first + 64)) << 64;
-            cells & ((1 << self.width) - 1)
-        }))
+        let mut cells = Bitboard::EMPTY;
+        self.pieces(copy).for_each(|(row, columns, first)| {
+            cells[row] |= u128::from(bits.get(first) & ((1 << columns.len()) - 1)) << columns.start;
+        });
+        cells
     }
 }
 
@@ -116,7 +126,8 @@ impl Annealer {
     }
 
     /// Loads a copy of `parent` that has gone through `change` for each child, except on the first sheet.
-    pub fn vary(&mut self, parent: &Bitboard, mut change: impl FnMut(&mut Bitboard)) {
+    pub fn load_varied(&mut self, parent: &Bitboard, mut change: impl FnMut(&mut Bitboard)) {
+        self.load(parent);
         for sheet in 1..SHEETS {
             let bits = self.stack.pack(|| {
                 let mut child = parent.clone();
@@ -138,7 +149,7 @@ impl Annealer {
         self.stack.work_per_sweep() * (cooling.sweeps + FROZEN_SWEEPS + COPY_SWEEPS) as u64
     }
 
-    /// One for each copy on each sheet: at least eight.
+    /// One for each copy on each sheet: at least four.
     pub fn children(&self) -> impl Iterator<Item = Bitboard> {
         (0..SHEETS).flat_map(move |sheet| {
             let bits = self.kernel.knights(sheet);

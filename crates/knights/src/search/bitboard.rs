@@ -32,6 +32,11 @@ impl Bitboard {
     }
 }
 
+/// These columns of a row.
+pub(super) fn row_mask(columns: Range<usize>) -> u128 {
+    (1 << columns.end) - (1 << columns.start)
+}
+
 // No index is past the end: the remainder only spares the inner loops a bounds check.
 impl Index<usize> for Bitboard {
     type Output = u128;

@@ -12,7 +12,7 @@ pub(super) type Node = u16;
 /// More than a tile has cells.
 const NODES: usize = 1 << 14;
 /// Measured against the annealer, like every other unit of work.
-const WORK_PER_VISIT: u64 = 48;
+const WORK_PER_VISIT: u64 = 24;
 
 /// How a search came to a node.
 #[derive(Clone, Copy, Default)]

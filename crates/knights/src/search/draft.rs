@@ -41,6 +41,12 @@ impl Draft {
         self.set(index, self.cells[index] == 0);
     }
 
+    pub fn keep_better(&mut self, other: Self) {
+        if other.knights > self.knights {
+            *self = other;
+        }
+    }
+
     /// The knights, counted afresh.
     pub fn recount(&self) -> usize {
         self.cells.iter().filter(|&&cell| cell != 0).count()

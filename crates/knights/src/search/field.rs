@@ -13,8 +13,6 @@ pub(super) struct Field {
     stride: usize,
     moves: [isize; 8],
     pub needs: Vec<i8>,
-    /// Knights that must stay, because the rest of the board depends on them.
-    pub pinned: Vec<bool>,
 }
 
 /// A rectangle of the board.
@@ -31,14 +29,7 @@ impl Field {
         let stride = width + MARGIN;
         let moves = MOVES.map(|(down, right)| down * stride as isize + right);
         let cells = (height + 2 * MARGIN) * stride + 2 * MARGIN;
-        Self {
-            height,
-            width,
-            stride,
-            moves,
-            needs: vec![CLOSED; cells],
-            pinned: vec![false; cells],
-        }
+        Self { height, width, stride, moves, needs: vec![CLOSED; cells] }
     }
 
     pub fn new(board: &Needs) -> Self {
@@ -59,11 +50,6 @@ impl Field {
 
     pub fn index(&self, cell: Cell) -> usize {
         (cell.row + MARGIN) * self.stride + cell.column + MARGIN
-    }
-
-    #[inline]
-    pub fn is_free(&self, index: usize) -> bool {
-        (self.needs[index] >= 0) & !self.pinned[index]
     }
 
     #[inline]

@@ -10,7 +10,7 @@ const LEAST_NODES: f64 = 10.0;
 /// About 10 ms: a walk cannot be interrupted.
 const MOST_NODES: usize = 50_000;
 /// What looking for broken knights costs.
-const WORK_PER_CELL: u64 = 20;
+const WORK_PER_CELL: u64 = 6;
 
 /// A mending under way.
 pub(super) struct Mender {

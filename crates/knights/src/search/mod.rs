@@ -4,7 +4,6 @@ mod anneal;
 mod bitboard;
 mod clearings;
 mod cut;
-mod cycle;
 mod draft;
 mod evolution;
 mod field;
@@ -14,6 +13,7 @@ mod kernel;
 mod mend;
 mod mutation;
 mod random;
+mod repair;
 mod round;
 mod schedule;
 mod start;
@@ -21,8 +21,8 @@ mod start;
 pub(crate) mod steps;
 #[cfg(test)]
 mod tests;
-mod threads;
 mod tile;
+mod workshop;
 mod worm;
 
 use bivalent_rules::{Cell, Grid};
@@ -43,8 +43,8 @@ pub(crate) struct Task<'a> {
     pub backend: Backend,
 }
 
-/// Hears of the best valid placement: its knights, and a way to copy it.
-pub(crate) type Report<'a> = dyn FnMut(&Budget<'_>, usize, &dyn Fn() -> Grid<bool>) + 'a;
+/// Hears of the best valid placement: the overall fraction done, its knights, and a way to copy it.
+pub(crate) type Report<'a> = dyn FnMut(f64, usize, &dyn Fn() -> Grid<bool>) + 'a;
 
 /// Spends what is left of `budget`, and returns a valid placement no worse than a valid start.
 pub(crate) fn improve(
@@ -58,8 +58,8 @@ pub(crate) fn improve(
     }
     let (needs, start) = (transposed(task.needs), task.start.map(transposed));
     let task = Task { needs: &needs, start: start.as_ref(), ..*task };
-    transposed(&schedule::search(&task, budget, &mut |budget, knights, grid| {
-        report(budget, knights, &|| transposed(&grid()));
+    transposed(&schedule::search(&task, budget, &mut |fraction, knights, grid| {
+        report(fraction, knights, &|| transposed(&grid()));
     }))
 }
 

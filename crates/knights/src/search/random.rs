@@ -17,6 +17,11 @@ impl Random {
         mixed ^ mixed >> 31
     }
 
+    /// A generator for another thread.
+    pub fn fork(&mut self) -> Self {
+        Self::new(self.next())
+    }
+
     pub fn below(&mut self, bound: usize) -> usize {
         (((self.next() >> 32) * bound as u64) >> 32) as usize
     }

@@ -5,10 +5,11 @@ use bivalent_rules::{Cell, Grid};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::bitboard::MAX_SIDE;
+use super::bitboard::{Bitboard, MAX_SIDE};
 use super::clearings::clearings;
 use super::cut::{Network, Node};
 use super::draft::Draft;
+use super::evolution::Evolution;
 use super::field::{Field, Window};
 use super::frames::frames;
 use super::fusion::{Fusion, Individual, Prices};
@@ -87,12 +88,19 @@ fn faults(field: &Field, draft: &Draft) -> i32 {
     draft.faults(field, field.rows(field.whole()).flatten())
 }
 
+/// The knights of a tile that is the whole board.
+fn to_draft(tile: &Tile, knights: &Bitboard, field: &Field) -> Draft {
+    let mut draft = Draft::empty(field);
+    tile.paste(knights, field, &mut draft);
+    draft
+}
+
 fn fused(field: &Field, ours: &Draft, theirs: &Draft, prices: Prices) -> Draft {
-    let (tile, _) = Tile::cut(field, ours, field.whole());
-    let [mut ours, theirs] =
-        [ours, theirs].map(|draft| Individual::new(&tile, tile.to_bitboard(draft)));
-    Fusion::new(&tile).fuse(&mut ours, &theirs, &tile, prices);
-    tile.to_draft(&ours.knights)
+    let (tile, knights) = Tile::cut(field, ours, field.whole());
+    let theirs = tile.overlay(&knights, field, theirs);
+    let mut ours = Individual::new(&tile, knights);
+    Fusion::new(&tile).fuse(&mut ours, &theirs, prices);
+    to_draft(&tile, &ours.knights, field)
 }
 
 #[test]
@@ -175,7 +183,7 @@ fn a_mutation_writes_stripes_on_free_cells_only() {
     let (tile, mut child) = Tile::cut(&field, &Draft::empty(&field), field.whole());
     let tuning = Tuning { mutations: 0.6, ..Tuning::at(0.0) };
     Stripes::new(&tile).mutate(&mut child, &tile, &tuning, &mut Random::new(1));
-    let draft = tile.to_draft(&child);
+    let draft = to_draft(&tile, &child, &field);
     assert!(tile.rows().all(|row| child[row] & !tile.free[row] == 0));
     // Only knights at the ends of the stripes, or where a pawn has dented them, lack a partner.
     assert!(draft.knights > 2 * draft.broken(&field, field.whole()).count());
@@ -206,6 +214,40 @@ fn a_worm_mends_most_loose_ends_and_never_harms() {
     }
     // Putting the lifted knight back is a way out, unless an earlier walk has taken its place.
     assert!(tried >= 30 && 10 * mended >= 9 * tried, "{mended} of {tried}");
+}
+
+/// Each parent is a good placement of one half of the board, which a wall parts from the other half.
+#[test]
+fn relinking_takes_the_better_half_of_each_placement() {
+    let scattered = board(1, 40, 60, 0.1);
+    let is_pawn =
+        |row, column| (29..31).contains(&column) || scattered.has_pawn(Cell { row, column });
+    let board = with_pawns(40, 60, is_pawn);
+    let (field, good) = (Field::new(&reduce(&board)), Search::with_effort(30).run(&board));
+    let half =
+        |is_left| Draft::from_fn(&field, |cell| good.grid()[cell] && (cell.column < 30) == is_left);
+    let (tile, knights) = Tile::cut(&field, &half(true), field.whole());
+    for effort in [0, 3] {
+        let (mut ours, budget) =
+            (Individual::new(&tile, knights.clone()), &mut Search::with_effort(effort).budget);
+        let theirs = tile.overlay(&knights, &field, &half(false));
+        Evolution::new(&tile, Backend::fastest(), 3000.0, Random::new(1))
+            .relink(&mut ours, theirs, budget);
+        let grid = field.to_grid(&to_draft(&tile, &ours.knights, &field).cells);
+        assert!(check(&board, &Placement::from_grid(grid)).unwrap() >= good.knight_count());
+    }
+}
+
+/// The effort is less than one whole generation on each tile takes.
+#[test]
+fn a_short_budget_leaves_no_part_of_a_large_board_bare() {
+    let placement = Search::with_effort(60).run(&board(1, 600, 600, 0.1));
+    let mut knights = [[0; 12]; 12];
+    for cell in placement.grid().cells().filter(|&cell| placement.grid()[cell]) {
+        knights[cell.row / 50][cell.column / 50] += 1;
+    }
+    // The best placements have about 0.33 knights a cell.
+    assert!(knights.iter().flatten().all(|&knights| knights > 50 * 50 / 5), "{knights:?}");
 }
 
 #[test]
@@ -369,7 +411,7 @@ proptest! {
         let field = Field::new(&reduce(&board));
         let draft = scattered_draft(&board, &field, percent, 1);
         let (tile, knights) = Tile::cut(&field, &draft, field.whole());
-        let broken = tile.to_draft(&tile.broken(&knights)).cells;
+        let broken = to_draft(&tile, &tile.broken(&knights), &field).cells;
         prop_assert!((0..broken.len()).filter(|&index| broken[index] != 0).eq(draft.broken(&field, field.whole())));
     }
 

@@ -6,12 +6,10 @@
 
 use std::ops::Range;
 
-use bivalent_rules::Cell;
-
-use super::bitboard::Bitboard;
+use super::bitboard::{Bitboard, row_mask};
 use super::draft::Draft;
 use super::field::{Field, Window};
-use crate::reduce::CLOSED;
+use super::fusion::Individual;
 
 /// A knight's reach.
 const RIM: usize = 2;
@@ -20,16 +18,17 @@ const OVERLAP: usize = 2 * RIM + 8;
 
 pub(super) struct Tile {
     pub window: Window,
-    pub field: Field,
     pub needs_one: Bitboard,
     pub needs_none: Bitboard,
     /// The cells that may change.
     pub free: Bitboard,
 }
 
-/// Windows of at most `side` that cover the board, in four groups within which none overlap. Their
-/// borders move with `round`.
-pub(super) fn cover(board: &Field, side: usize, round: usize) -> [Vec<Window>; 4] {
+/// Windows in four groups, within which none overlap.
+pub(super) type Cover = [Vec<Window>; 4];
+
+/// Windows of at most `side` that cover the board. Their borders move with `round`.
+pub(super) fn cover(board: &Field, side: usize, round: usize) -> Cover {
     let spans = |length: usize| {
         let count = match length {
             _ if length <= side => 1,
@@ -55,31 +54,33 @@ pub(super) fn cover(board: &Field, side: usize, round: usize) -> [Vec<Window>; 4
 impl Tile {
     /// The tile at `window`, and the knights that `draft` has on it.
     pub fn cut(board: &Field, draft: &Draft, window: Window) -> (Self, Bitboard) {
-        let mut field = Field::closed(window.height, window.width);
-        let mut cells = vec![0; field.needs.len()];
-        for (own, theirs) in field.rows(field.whole()).zip(board.rows(window)) {
-            field.needs[own.clone()].copy_from_slice(&board.needs[theirs.clone()]);
-            cells[own].copy_from_slice(&draft.cells[theirs]);
-        }
         let inner = |first: usize, size: usize, whole: usize| {
             RIM * usize::from(first > 0)..size - RIM * usize::from(first + size < whole)
         };
         let rows = inner(window.top, window.height, board.height);
-        let columns = inner(window.left, window.width, board.width);
-        for row in 0..window.height {
-            let inside = if rows.contains(&row) { columns.clone() } else { 0..0 };
-            for column in (0..inside.start).chain(inside.end..window.width) {
-                let index = field.index(Cell { row, column });
-                let attacks = field.targets(index).map(|target| cells[target] as i8).iter().sum();
-                field.pinned[index] = cells[index] != 0;
-                field.needs[index] = if field.pinned[index] { 2.min(attacks) } else { CLOSED };
-            }
+        let columns = row_mask(inner(window.left, window.width, board.width));
+        let knights = pack(board, window, &draft.cells, |knight| knight != 0);
+        let mut needs_one = pack(board, window, &board.needs, |need| need == 1);
+        let mut needs_none = pack(board, window, &board.needs, |need| need == 0);
+        let mut free = pack(board, window, &board.needs, |need| need >= 0);
+        for (at, row) in Bitboard::rows(window.height).enumerate() {
+            let inside = if rows.contains(&at) { columns } else { 0 };
+            let [one, two, _] = count_to_three([0; 3], knights.attackers(row));
+            let pinned = knights[row] & !inside;
+            needs_one[row] = needs_one[row] & inside | pinned & one & !two;
+            needs_none[row] = needs_none[row] & inside | pinned & !one;
+            free[row] &= inside;
         }
-        let needs_one = pack(&field, |index| field.needs[index] == 1);
-        let needs_none = pack(&field, |index| field.needs[index] == 0);
-        let free = pack(&field, |index| field.is_free(index));
-        let knights = pack(&field, |index| cells[index] != 0);
-        (Self { window, field, needs_one, needs_none, free }, knights)
+        (Self { window, needs_one, needs_none, free }, knights)
+    }
+
+    /// The share of the free cells that attack a pawn.
+    pub fn pawn_contact(&self) -> f64 {
+        let count = |cells: &Bitboard| -> u32 {
+            self.rows().map(|row| (cells[row] & self.free[row]).count_ones()).sum()
+        };
+        f64::from(count(&self.needs_one) + count(&self.needs_none))
+            / f64::from(count(&self.free).max(1))
     }
 
     /// Puts `knights` in place of those that `draft` has on the tile.
@@ -92,18 +93,12 @@ impl Tile {
         }
     }
 
-    pub fn to_draft(&self, knights: &Bitboard) -> Draft {
-        let mut draft = Draft::empty(&self.field);
-        for (row, indices) in self.rows().zip(self.field.rows(self.field.whole())) {
-            for (column, index) in indices.enumerate() {
-                draft.set(index, knights[row] >> column & 1 == 1);
-            }
-        }
-        draft
-    }
-
-    pub fn to_bitboard(&self, draft: &Draft) -> Bitboard {
-        pack(&self.field, |index| draft.cells[index] != 0)
+    /// The knights that `draft` has on the free cells, within the rim of `knights`.
+    pub fn overlay(&self, knights: &Bitboard, board: &Field, draft: &Draft) -> Individual {
+        let theirs = pack(board, self.window, &draft.cells, |knight| knight != 0);
+        let rows =
+            self.rows().map(|row| knights[row] & !self.free[row] | theirs[row] & self.free[row]);
+        Individual::new(self, Bitboard::from_rows(rows))
     }
 
     /// The indices of the tile's rows in a bitboard.
@@ -114,22 +109,28 @@ impl Tile {
     /// The knights that do not attack exactly two pieces.
     pub fn broken(&self, knights: &Bitboard) -> Bitboard {
         Bitboard::from_rows(self.rows().map(|row| {
-            // The cells that attack at least one, two and three pieces, beginning with the pawns.
-            let mut two = self.needs_none[row];
-            let (mut one, mut three) = (two | self.needs_one[row], 0);
-            for attackers in knights.attackers(row) {
-                three |= two & attackers;
-                two |= one & attackers;
-                one |= attackers;
-            }
+            let pawns = [self.needs_none[row] | self.needs_one[row], self.needs_none[row], 0];
+            let [_, two, three] = count_to_three(pawns, knights.attackers(row));
             knights[row] & (three | !two)
         }))
     }
 }
 
-fn pack(field: &Field, holds: impl Fn(usize) -> bool) -> Bitboard {
-    let row = |indices: Range<usize>| {
-        indices.rev().fold(0, |row, index| row << 1 | u128::from(holds(index)))
-    };
-    Bitboard::from_rows(field.rows(field.whole()).map(row))
+/// Adds `attackers` to the cells that attack at least one, two and three pieces.
+fn count_to_three(counts: [u128; 3], attackers: [u128; 8]) -> [u128; 3] {
+    attackers
+        .into_iter()
+        .fold(counts, |[one, two, three], more| [one | more, two | one & more, three | two & more])
+}
+
+/// The cells of a window whose value `holds`.
+fn pack<T: Copy>(
+    board: &Field,
+    window: Window,
+    values: &[T],
+    holds: impl Fn(T) -> bool,
+) -> Bitboard {
+    Bitboard::from_rows(board.rows(window).map(|indices| {
+        values[indices].iter().rev().fold(0, |row, &value| row << 1 | u128::from(holds(value)))
+    }))
 }

@@ -10,8 +10,8 @@ use std::collections::{BTreeSet, BinaryHeap};
 use super::draft::Draft;
 use super::field::Field;
 
-pub(super) const WORK_PER_NODE: u64 = 800;
-const WORK_PER_FLIP: u64 = 15;
+pub(super) const WORK_PER_NODE: u64 = 250;
+const WORK_PER_FLIP: u64 = 5;
 
 struct Node {
     parent: usize,
@@ -70,7 +70,7 @@ impl Worm {
                 let is_lift = draft.cells[flipped] != 0;
                 if (is_lift != is_over && flipped != head)
                     || flipped == last
-                    || !field.is_free(flipped)
+                    || field.needs[flipped] < 0
                 {
                     continue;
                 }

@@ -173,9 +173,9 @@ impl<'a> Solver<'a> {
             rng: options.rng.wrapping_add(self.searches << 32),
             backend: options.backend,
         };
-        let best = search::improve(&task, budget, &mut |budget, knights, grid| {
+        let best = search::improve(&task, budget, &mut |fraction, knights, grid| {
             let (knights, grid) = (state.solved_knights + knights, || state.completed(&grid()));
-            reporter.offer(budget.overall_fraction(), knights, state.bound, &grid);
+            reporter.offer(fraction, knights, state.bound, &grid);
         });
         state.place(&best);
         self.searches += 1;

@@ -41,8 +41,19 @@ pub(super) unsafe trait Lanes:
         unsafe { to.cast::<Self>().write_unaligned(self) }
     }
 
-    /// Rotates each word left, by less than 64.
-    fn rotate(self, bits: u64) -> Self;
+    /// Shifts each word, by less than 64.
+    fn shift_left(self, bits: usize) -> Self;
+    fn shift_right(self, bits: usize) -> Self;
+
+    /// Gives each bit the value of the one that is so many places higher.
+    #[inline(always)]
+    fn shift(self, places: isize) -> Self {
+        match places {
+            0 => self,
+            1.. => self.shift_right(places.unsigned_abs()),
+            _ => self.shift_left(places.unsigned_abs()),
+        }
+    }
 
     #[inline(always)]
     fn select(self, if_set: Self, if_clear: Self) -> Self {
@@ -50,26 +61,8 @@ pub(super) unsafe trait Lanes:
     }
 
     #[inline(always)]
-    fn parity(self, second: Self, third: Self) -> Self {
-        self ^ second ^ third
-    }
-
-    #[inline(always)]
     fn majority(self, second: Self, third: Self) -> Self {
         (self & second) | (third & (self ^ second))
-    }
-
-    /// Where `first` and `second` differ and `first` equals `self`.
-    #[inline(always)]
-    fn sides_with(self, first: Self, second: Self) -> Self {
-        (first ^ second) & (self ^ second)
-    }
-
-    /// Where `self` is set, moves the pair one step along 10, 11, 01: backwards where `back` is set.
-    /// The ends of that line, and 00, stay.
-    #[inline(always)]
-    fn step_targets(self, back: Self, first: Self, second: Self) -> (Self, Self) {
-        ((self & second).select(back, first), (self & first).select(!back, second))
     }
 }
 
@@ -94,8 +87,13 @@ unsafe impl Lanes for u64 {
     const WORDS: usize = 1;
 
     #[inline(always)]
-    fn rotate(self, bits: u64) -> Self {
-        self.rotate_left(bits as u32)
+    fn shift_left(self, bits: usize) -> Self {
+        self << bits
+    }
+
+    #[inline(always)]
+    fn shift_right(self, bits: usize) -> Self {
+        self >> bits
     }
 }
 
@@ -135,59 +133,6 @@ mod x86 {
 
     #[derive(Clone, Copy)]
     #[repr(transparent)]
-    struct Avx512(__m512i);
-    operators!(Avx512, _mm512_and_si512, _mm512_or_si512, _mm512_xor_si512, _mm512_set1_epi64(-1));
-
-    impl Avx512 {
-        /// Bit `4 * self + 2 * second + third` of the table is the result.
-        #[inline(always)]
-        fn by_truth_table<const TABLE: i32>(self, second: Self, third: Self) -> Self {
-            // SAFETY: `self` proves that the processor has the instruction.
-            Self(unsafe { _mm512_ternarylogic_epi64::<TABLE>(self.0, second.0, third.0) })
-        }
-    }
-
-    // SAFETY: a private wrapper of eight words.
-    unsafe impl Lanes for Avx512 {
-        const WORDS: usize = 8;
-
-        #[inline(always)]
-        fn rotate(self, bits: u64) -> Self {
-            // SAFETY: `self` proves that the processor has the instructions.
-            Self(unsafe { _mm512_rolv_epi64(self.0, _mm512_set1_epi64(bits as i64)) })
-        }
-
-        #[inline(always)]
-        fn select(self, if_set: Self, if_clear: Self) -> Self {
-            self.by_truth_table::<0xCA>(if_set, if_clear)
-        }
-
-        #[inline(always)]
-        fn parity(self, second: Self, third: Self) -> Self {
-            self.by_truth_table::<0x96>(second, third)
-        }
-
-        #[inline(always)]
-        fn majority(self, second: Self, third: Self) -> Self {
-            self.by_truth_table::<0xE8>(second, third)
-        }
-
-        #[inline(always)]
-        fn sides_with(self, first: Self, second: Self) -> Self {
-            self.by_truth_table::<0x42>(first, second)
-        }
-
-        /// Three instructions in place of four, as all eight targets share the two directions.
-        #[inline(always)]
-        fn step_targets(self, back: Self, first: Self, second: Self) -> (Self, Self) {
-            // `self & (first ^ second)`
-            let at_end = self.by_truth_table::<0x60>(first, second);
-            (first.majority(at_end, !self | back), second.majority(at_end, !(self & back)))
-        }
-    }
-
-    #[derive(Clone, Copy)]
-    #[repr(transparent)]
     struct Avx2(__m256i);
     operators!(Avx2, _mm256_and_si256, _mm256_or_si256, _mm256_xor_si256, _mm256_set1_epi64x(-1));
 
@@ -196,20 +141,23 @@ mod x86 {
         const WORDS: usize = 4;
 
         #[inline(always)]
-        fn rotate(self, bits: u64) -> Self {
+        fn shift_left(self, bits: usize) -> Self {
             // SAFETY: `self` proves that the processor has the instructions.
-            unsafe {
-                let left = _mm256_set1_epi64x(bits as i64);
-                let right = _mm256_sub_epi64(_mm256_set1_epi64x(64), left);
-                Self(_mm256_sllv_epi64(self.0, left)) | Self(_mm256_srlv_epi64(self.0, right))
-            }
+            Self(unsafe { _mm256_sllv_epi64(self.0, _mm256_set1_epi64x(bits as i64)) })
+        }
+
+        #[inline(always)]
+        fn shift_right(self, bits: usize) -> Self {
+            // SAFETY: `self` proves that the processor has the instructions.
+            Self(unsafe { _mm256_srlv_epi64(self.0, _mm256_set1_epi64x(bits as i64)) })
         }
     }
 
-    #[target_feature(enable = "avx512f")]
+    /// The same vectors as AVX2's, with twice the registers, and one instruction for any three inputs.
+    #[target_feature(enable = "avx512f,avx512vl")]
     pub fn sweep_avx512(job: Job<'_>) {
         // SAFETY: this function runs only with the feature.
-        unsafe { sweep::<Avx512>(job) }
+        unsafe { sweep::<Avx2>(job) }
     }
 
     #[target_feature(enable = "avx2")]
@@ -235,10 +183,15 @@ mod arm {
         const WORDS: usize = 2;
 
         #[inline(always)]
-        fn rotate(self, bits: u64) -> Self {
+        fn shift_left(self, bits: usize) -> Self {
             // SAFETY: `self` proves that the processor has the instructions.
-            let shifted = |by: i64| Self(unsafe { vshlq_u64(self.0, vdupq_n_s64(by)) });
-            shifted(bits as i64) | shifted(bits as i64 - 64)
+            Self(unsafe { vshlq_u64(self.0, vdupq_n_s64(bits as i64)) })
+        }
+
+        #[inline(always)]
+        fn shift_right(self, bits: usize) -> Self {
+            // SAFETY: `self` proves that the processor has the instructions.
+            Self(unsafe { vshlq_u64(self.0, vdupq_n_s64(-(bits as i64))) })
         }
 
         #[inline(always)]

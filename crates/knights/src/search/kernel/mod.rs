@@ -1,9 +1,10 @@
-//! The vector annealer. It works on eight *sheets* at once: separate placements on one board, a bit a cell.
+//! The vector annealer. It works on four *sheets* at once: separate placements on one board, a bit a cell.
 
 mod bits;
+mod flip;
 mod lanes;
 mod noise;
-mod route;
+mod shape;
 mod sweep;
 #[cfg(test)]
 mod tests;
@@ -12,77 +13,110 @@ use std::ops::Range;
 
 pub(super) use bits::Bits;
 pub(super) use noise::Barriers;
-pub(super) use route::Shape;
+pub(super) use shape::Shape;
 
-use self::route::Route;
 use crate::Backend;
 
-pub(super) const SHEETS: usize = 8;
+/// Twice as many gain less than twice the sweeps do.
+pub(super) const SHEETS: usize = 4;
+/// A knight's reach. So many rows above and below a block's own stand in for its neighbours'.
+const HALO: usize = 2;
 
 /// One word of each sheet.
 #[derive(Clone, Copy, Default, PartialEq, Debug)]
-#[repr(C, align(64))]
+#[repr(C, align(32))]
 struct Plane([u64; SHEETS]);
 
-#[derive(Clone, Default, PartialEq, Debug)]
+/// The cells of one word, on one or more sheets.
+#[derive(Clone, Copy, Default, PartialEq, Debug)]
 #[repr(C)]
-struct State {
-    wants: Plane,
-    spares: Plane,
+struct State<T> {
+    knights: T,
+    /// The pieces that each cell attacks, in binary from the lowest bit. Eight count as none.
+    attacks: [T; 3],
 }
 
 /// One word of the board, which is the same on every sheet.
-struct Rules {
-    needs_one: u64,
-    needs_none: u64,
+#[derive(Clone, Copy, Default)]
+struct Rules<T> {
+    needs_one: T,
+    needs_none: T,
     /// The cells that may flip.
-    free: u64,
+    free: T,
 }
 
+/// Invariant: `rules` has the words of a block in reading order, and `states` has them between halos.
 pub(super) struct Kernel {
     backend: Backend,
-    route: Route,
-    rules: Vec<Rules>,
-    states: Vec<State>,
+    shape: Shape,
+    rules: Vec<Rules<u64>>,
+    states: Vec<State<Plane>>,
+    /// Whether the states' attacks are those of their knights.
+    is_counted: bool,
 }
 
 impl Kernel {
-    /// The board's last two rows must be blank, since a sheet wraps around.
-    pub fn new(backend: Backend, shape: Shape, [needs_one, needs_none, free]: [Bits; 3]) -> Self {
-        let route = Route::new(shape);
-        let [needs_one, needs_none, free] = [needs_one, needs_none, free].map(|bits| bits.deal());
-        let rules: Vec<Rules> = (route.steps().iter())
-            .map(|step| step.word)
-            .map(|word| Rules {
-                needs_one: needs_one[word],
-                needs_none: needs_none[word],
-                free: free[word],
-            })
-            .collect();
-        Self { backend, route, states: vec![State::default(); rules.len()], rules }
+    pub fn new(backend: Backend, shape: Shape, rules: [Bits; 3]) -> Self {
+        let [needs_one, needs_none, free] = rules.map(|bits| bits.deal());
+        let rules = |word: usize| Rules {
+            needs_one: needs_one[word],
+            needs_none: needs_none[word],
+            free: free[word],
+        };
+        let rules = (0..shape.words()).map(rules).collect();
+        let states = vec![State::default(); shape.words() + 2 * HALO * shape.columns];
+        Self { backend, shape, rules, states, is_counted: false }
     }
 
-    /// Puts these knights on some sheets. Their faults show after the first sweep.
+    /// Puts these knights on some sheets.
     pub fn load(&mut self, sheets: Range<usize>, knights: &Bits) {
-        for (word, (step, turn)) in knights.deal().into_iter().zip(self.route.words()) {
-            let State { wants, spares } = &mut self.states[step];
-            wants.0[sheets.clone()].fill(word.rotate_left(turn));
-            spares.0[sheets.clone()].fill(word.rotate_left(turn));
+        let block = self.block();
+        for (state, word) in self.states[block].iter_mut().zip(knights.deal()) {
+            state.knights.0[sheets.clone()].fill(word);
         }
+        self.is_counted = false;
     }
 
     pub fn knights(&self, sheet: usize) -> Bits {
-        let words = self.route.words().map(|(step, turn)| {
-            let State { wants, spares } = &self.states[step];
-            (wants.0[sheet] | spares.0[sheet]).rotate_right(turn)
-        });
-        Bits::gather(&words.collect::<Vec<_>>())
+        let words = self.states[self.block()].iter().map(|state| state.knights.0[sheet]);
+        Bits::gather(&Vec::from_iter(words))
     }
 
     /// Offers every free cell `sweeps` flips.
     pub fn sweep(&mut self, barriers: Barriers, sweeps: usize, seed: u64) {
-        let Self { backend, route, rules, states } = self;
+        if !std::mem::replace(&mut self.is_counted, true) {
+            self.count();
+        }
+        let Self { backend, shape, rules, states, .. } = self;
         let coins = barriers.map(noise::tosses);
-        lanes::sweep_on(*backend, sweep::Job { route, rules, states, coins, sweeps, seed });
+        lanes::sweep_on(*backend, sweep::Job { shape: *shape, rules, states, coins, sweeps, seed });
+    }
+
+    fn count(&mut self) {
+        let (Shape { columns, across, .. }, block) = (self.shape, self.block());
+        let knights = Vec::from_iter(self.states[block.clone()].iter().map(|state| state.knights));
+        let (width, words) = (columns as isize, knights.len() as isize);
+        for (word, (state, rules)) in self.states[block].iter_mut().zip(&self.rules).enumerate() {
+            state.attacks = [rules.needs_one, rules.needs_none, 0].map(|pawns| Plane([pawns; _]));
+            for (down, right) in crate::reduce::MOVES {
+                let aside = sweep::blocks_past((word % columns) as isize + right, width);
+                let target = word as isize + (down - aside) * width + right;
+                let below = sweep::blocks_past(target, words);
+                let blocks = aside + below * across as isize;
+                let Plane(targets) = knights[(target - below * words) as usize];
+                let mut carry = targets.map(|word| word << (-blocks).max(0) >> blocks.max(0));
+                for Plane(bits) in &mut state.attacks {
+                    for (bit, carry) in bits.iter_mut().zip(&mut carry) {
+                        (*bit, *carry) = (*bit ^ *carry, *bit & *carry);
+                    }
+                }
+            }
+        }
+    }
+
+    /// The states between the halos.
+    fn block(&self) -> Range<usize> {
+        let halo = HALO * self.shape.columns;
+        halo..halo + self.shape.words()
     }
 }

@@ -15,7 +15,7 @@ const RUNGS: usize = 129;
 
 pub(super) type Tosses = [u8; OFFSETS + size_of::<Plane>()];
 
-/// A value for each kind of flip that is left to chance. `sweep.rs` says which flips they are.
+/// A value for each kind of flip that is left to chance. `flip.rs` says which flips they are.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::search) struct Coins<T> {
     pub branch: T,
@@ -23,6 +23,7 @@ pub(in crate::search) struct Coins<T> {
     pub graft: T,
     pub retreat: T,
     pub shed: T,
+    pub yielding: T,
     pub rare: T,
 }
 
@@ -39,6 +40,7 @@ impl<T> Coins<T> {
             graft: change(self.graft),
             retreat: change(self.retreat),
             shed: change(self.shed),
+            yielding: change(self.yielding),
             rare: change(self.rare),
         }
     }
@@ -46,8 +48,15 @@ impl<T> Coins<T> {
 
 impl Barriers {
     /// No coin comes up heads: every knight that fits is placed, and every needless fault goes.
-    pub const FROZEN: Self =
-        Self { branch: 20.0, sprout: 20.0, graft: 20.0, retreat: 20.0, shed: 20.0, rare: 20.0 };
+    pub const FROZEN: Self = Self {
+        branch: 20.0,
+        sprout: 20.0,
+        graft: 20.0,
+        retreat: 20.0,
+        shed: 20.0,
+        yielding: 20.0,
+        rare: 20.0,
+    };
 }
 
 pub(super) fn tosses(barrier: f64) -> &'static Tosses {

@@ -1,171 +1,201 @@
-//! The inner loop: flips of 512 cells at once, by bit-slicing (multispin coding: Jacobs and Rebbi,
+//! The inner loop: flips of 256 cells at once, by bit-slicing (multispin coding: Jacobs and Rebbi,
 //! 1981), written once for every back end.
 //!
-//! A flip that removes faults is always taken, and so is a new knight that adds none. A flip that is
-//! in this table is taken if its coin comes up heads, and any other never:
-//!
-//! | Coin | Flip | Faults added |
-//! |---|---|---|
-//! | sprout | place a knight that attacks one pawn and no knight | 1 |
-//! | graft | place any other that attacks one pawn | 1 |
-//! | branch | place one that attacks no pawn and one knight | 2 |
-//! | rare | place any other | 2 |
-//! | retreat | lift the loose end of a chain | 0 |
-//! | shed and retreat | lift a knight that attacks two pawns and no knight | 0 |
-//! | shed | lift any other | 0 |
-//! | rare | lift | 1 |
+//! A sweep visits the words of a block in reading order. A target past the block's side is in the next
+//! bit of its word. One above or below is in a halo, which holds those rows of the next block for as
+//! long as the sweep is near them.
 #![allow(unsafe_code)]
 
+use super::flip::{flips, mended, recounted};
 use super::lanes::Lanes;
 use super::noise::{Coins, OFFSETS, Tosses};
-use super::route::Route;
-use super::{Plane, Rules, SHEETS, State};
+use super::shape::{LEAST_COLUMNS, LEAST_ROWS};
+use super::{HALO, Plane, Rules, SHEETS, Shape, State};
+use crate::reduce::MOVES;
 use crate::search::random::Random;
 
 pub(super) struct Job<'a> {
-    pub route: &'a Route,
-    pub rules: &'a [Rules],
-    pub states: &'a mut [State],
+    pub shape: Shape,
+    pub rules: &'a [Rules<u64>],
+    pub states: &'a mut [State<Plane>],
     pub coins: Coins<&'a Tosses>,
     pub sweeps: usize,
     pub seed: u64,
+}
+
+/// -1 before `0..length`, 0 within it, and 1 after it.
+#[inline(always)]
+pub(super) fn blocks_past(at: isize, length: isize) -> isize {
+    isize::from(at >= length) - isize::from(at < 0)
 }
 
 /// # Safety
 /// The processor has the back end `V`.
 #[inline(always)]
 pub(super) unsafe fn sweep<V: Lanes>(job: Job<'_>) {
-    let steps = job.route.steps();
-    assert!(job.states.len() == steps.len() && job.rules.len() == steps.len());
-    const PLANE: usize = size_of::<Plane>() / 8;
-    let mut draws = Random::new(job.seed).next() | 1;
-    for _ in 0..job.sweeps {
-        for (step, rules) in steps.iter().zip(job.rules) {
-            // A multiplicative generator (Steele and Vigna, 2021), whose top bits are the good ones.
-            draws = draws.wrapping_mul(0xF135_7AEA_2E62_A9C5);
-            // All sheets share a draw, so the width of a vector changes nothing.
-            for sheet in (0..SHEETS).step_by(V::WORDS) {
-                let states = job.states.as_mut_ptr().cast::<u64>().wrapping_add(sheet);
-                // SAFETY: a route's offsets are those of its own steps' states, a coin table holds
-                // a whole plane past every offset, and `sheet + V::WORDS` is at most `SHEETS`.
-                unsafe {
-                    // A cell looks at one coin, so all six can share an offset.
-                    let offset = (draws >> 52) as usize % OFFSETS;
-                    let toss = job.coins.map(
-                        #[inline(always)]
-                        |tosses| V::load(tosses.as_ptr().add(offset).cast::<u64>().add(sheet)),
-                    );
-                    let kind = Kind {
-                        needs_one: V::splat(rules.needs_one),
-                        needs_none: V::splat(rules.needs_none),
-                        free: V::splat(rules.free),
-                    };
-                    let mut cells = [Status { wants: kind.free, spares: kind.free }; 9];
-                    for (index, cell) in cells.iter_mut().enumerate() {
-                        let state = states.add(step.offsets[index] as usize);
-                        cell.wants = V::load(state).rotate(step.turns[index]);
-                        cell.spares = V::load(state.add(PLANE)).rotate(step.turns[index]);
-                    }
-                    update(&mut cells, kind, toss);
-                    for (index, cell) in cells.iter().enumerate() {
-                        let state = states.add(step.offsets[index] as usize);
-                        cell.wants.store(state);
-                        cell.spares.store(state.add(PLANE));
-                    }
+    let Job { shape, rules, states, coins, sweeps, seed } = job;
+    let Shape { rows, columns, across } = shape;
+    let halo = HALO * columns;
+    assert!(rules.len() == shape.words() && states.len() == shape.words() + 2 * halo);
+    assert!(rows >= LEAST_ROWS && columns >= LEAST_COLUMNS && across < 64);
+    let mut draws = Random::new(seed).next() | 1;
+    let states = states.as_mut_ptr();
+    // SAFETY: the caller vouches for the processor. By the assertions, the halos and each word's
+    // targets lie within `states`.
+    unsafe {
+        let (first_rows, last_rows) = (states.add(halo), states.add(shape.words()));
+        let (above, below) = (states, last_rows.add(halo));
+        let down = across as isize;
+        for _ in 0..sweeps {
+            lend::<V>(last_rows, above, halo, -down);
+            for row in 0..rows {
+                if row == HALO {
+                    take_back::<V>(last_rows, above, halo, -down);
+                } else if row == 2 * HALO {
+                    lend::<V>(first_rows, below, halo, down);
                 }
+                let rules = rules.as_ptr().add(row * columns);
+                let states = first_rows.add(row * columns);
+                let mut word = Word { rules, states, columns: columns as isize, coins, draws };
+                word.visit::<V, 0, HALO>();
+                word.visit::<V, 1, HALO>();
+                for _ in 2 * HALO..columns {
+                    word.visit::<V, HALO, HALO>();
+                }
+                word.visit::<V, HALO, 1>();
+                word.visit::<V, HALO, 0>();
+                draws = word.draws;
             }
+            take_back::<V>(first_rows, below, halo, down);
         }
     }
 }
 
-/// A content knight has both bits, and an empty cell neither.
-#[derive(Clone, Copy)]
-struct Status<V> {
-    /// A knight that attacks no more than it needs.
-    wants: V,
-    /// A knight that attacks no fewer than it needs.
-    spares: V,
+/// Maps the eight moves. A loop that the compiler chose not to unroll would be five times slower.
+macro_rules! for_each_move {
+    (|$step:ident| $body:block) => { for_each_move!($step, $body, 0 1 2 3 4 5 6 7) };
+    ($step:ident, $body:block, $($index:literal)*) => { [$({ let $step = MOVES[$index]; $body }),*] };
 }
 
-struct Kind<V> {
-    needs_one: V,
-    needs_none: V,
-    free: V,
+/// Where a sweep stands.
+struct Word<'a> {
+    rules: *const Rules<u64>,
+    states: *mut State<Plane>,
+    columns: isize,
+    coins: Coins<&'a Tosses>,
+    draws: u64,
 }
 
-/// Offers a flip to the last of `cells`; the others are its targets.
-#[inline(always)]
-fn update<V: Lanes>(cells: &mut [Status<V>; 9], kind: Kind<V>, toss: Coins<V>) {
-    let [targets @ .., own] = cells;
-    let Kind { needs_one, needs_none, free } = kind;
-    let here = own.wants | own.spares;
-
-    // The knights attacked, and the targets whose fault a flip would mend.
-    let (mut knights, mut mended) = ([here; 8], [here; 8]);
-    for (index, target) in targets.iter().enumerate() {
-        knights[index] = target.wants | target.spares;
-        mended[index] = here.sides_with(target.spares, target.wants);
+impl Word<'_> {
+    /// Offers the word's flips, and moves on. The block has at least `LEFT` and `RIGHT` columns beside it.
+    ///
+    /// # Safety
+    /// The processor has the back end, and the word and its targets are valid.
+    #[inline(always)]
+    unsafe fn visit<V: Lanes, const LEFT: usize, const RIGHT: usize>(&mut self) {
+        // A multiplicative generator (Steele and Vigna, 2021), whose top bits are the good ones.
+        self.draws = self.draws.wrapping_mul(0xF135_7AEA_2E62_A9C5);
+        // A cell looks at one coin, so all seven can share an offset. So do all sheets, so that the width
+        // of a vector changes nothing.
+        let offset = (self.draws >> (64 - OFFSETS.ilog2())) as usize;
+        let target = |(down, right): (isize, isize)| {
+            let blocks = blocks_past(LEFT as isize + right, (LEFT + 1 + RIGHT) as isize);
+            (self.states.wrapping_offset((down - blocks) * self.columns + right), blocks)
+        };
+        // SAFETY: the caller vouches for the words, a coin table holds a whole plane past every offset,
+        // and `sheet + V::WORDS` is at most `SHEETS`.
+        unsafe {
+            let Rules { needs_one, needs_none, free } = *self.rules;
+            for sheet in (0..SHEETS).step_by(V::WORDS) {
+                let toss = self.coins.map(
+                    #[inline(always)]
+                    |tosses| V::load(tosses.as_ptr().add(offset).cast::<u64>().add(sheet)),
+                );
+                let rules = Rules {
+                    needs_one: V::splat(needs_one),
+                    needs_none: V::splat(needs_none),
+                    free: V::splat(free),
+                };
+                let own = load::<V>(self.states, sheet);
+                let here = own.knights;
+                let mends = for_each_move!(|step| {
+                    let (target, blocks) = target(step);
+                    mended(load(target, sheet), here.shift(-blocks)).shift(blocks)
+                });
+                let flips = flips(own, mends, rules, toss);
+                (here ^ flips).store(plane(self.states, 0, sheet));
+                for_each_move!(|step| {
+                    let (target, blocks) = target(step);
+                    let State { attacks, .. } = load::<V>(target, sheet);
+                    let [ones, twos, many] =
+                        recounted(attacks, flips.shift(-blocks), here.shift(-blocks));
+                    ones.store(plane(target, 1, sheet));
+                    twos.store(plane(target, 2, sheet));
+                    many.store(plane(target, 3, sheet));
+                });
+            }
+            (self.rules, self.states) = (self.rules.add(1), self.states.add(1));
+        }
     }
-    let (ones, twos, many) = count_pieces(knights, needs_one, needs_none);
-    let (mends_one, mends_two) = count_to_two(mended);
-    // Whether a knight here attacks more than two pieces, or fewer.
-    let over = many | (twos & ones);
-    let under = !(many | twos);
+}
 
-    // Each knight attacked loses a fault or gains one. So a new knight that attacks two pieces adds
-    // none if it mends one target: with one pawn that is its only target, and with none the other
-    // cancels it. One that attacks three pieces brings its own fault, and must mend two.
-    let place_coin = needs_one.select(
-        under.select(toss.sprout, toss.graft),
-        (under & ones).select(toss.branch, toss.rare),
-    );
-    let luck = place_coin | needs_none;
-    let place = over.select(
-        !many & (mends_two | (mends_one & luck) | (needs_none & place_coin)),
-        mends_one | luck,
-    );
+/// A state's planes follow each other, and so do states.
+#[inline(always)]
+fn plane(state: *mut State<Plane>, index: usize, sheet: usize) -> *mut u64 {
+    state.cast::<u64>().wrapping_add(index * SHEETS + sheet)
+}
 
-    // The reasons to lift are a mended target, a partner that the knight lacks, and the coin. A knight
-    // beside a pawn has few partners to harm, so it goes for one reason. Any other needs two.
-    let lift_coin = needs_one.select(
-        toss.rare,
-        under.select(toss.retreat, toss.shed & (!needs_none | over | toss.retreat)),
-    );
-    let one_reason = (needs_one | needs_none) & (mends_one | under | lift_coin);
-    let two_reasons = mends_two | (under & !ones) | mends_one.majority(under, lift_coin);
-    let flip = free & here.select(one_reason | two_reasons, place);
-
-    let now = here ^ flip;
-    *own = Status { wants: now & !over, spares: now & !under };
-    // A fault of two counts as one here. It is set right when the target's own turn comes.
-    for target in targets {
-        (target.wants, target.spares) = flip.step_targets(here, target.wants, target.spares);
+/// # Safety
+/// The processor has the back end, and the state has `V::WORDS` sheets from `sheet` on.
+#[inline(always)]
+unsafe fn load<V: Lanes>(state: *mut State<Plane>, sheet: usize) -> State<V> {
+    let at = |index| plane(state, index, sheet);
+    // SAFETY: as the caller vouches.
+    unsafe {
+        State { knights: V::load(at(0)), attacks: [V::load(at(1)), V::load(at(2)), V::load(at(3))] }
     }
 }
 
-/// Adds the pawns to the knights attacked, with carry-save adders: the sum's two low bits, and whether it is four or more.
+/// Copies into a halo the `rows` of the block that is so many `blocks` further on.
+///
+/// # Safety
+/// The processor has the back end, and both point to this many `words`.
 #[inline(always)]
-fn count_pieces<V: Lanes>(knights: [V; 8], one_pawn: V, two_pawns: V) -> (V, V, V) {
-    let [a, b, c, d, e, f, g, h] = knights;
-    let (first, first_carry) = add(a, b, c);
-    let (second, second_carry) = add(d, e, f);
-    let (third, third_carry) = add(g, h, one_pawn);
-    let (ones, fourth_carry) = add(first, second, third);
-    let (pairs, four) = add(first_carry, second_carry, third_carry);
-    let (twos, another_four) = add(pairs, fourth_carry, two_pawns);
-    (ones, twos, four | another_four)
+unsafe fn lend<V: Lanes>(
+    rows: *mut State<Plane>,
+    halo: *mut State<Plane>,
+    words: usize,
+    blocks: isize,
+) {
+    for word in 0..words {
+        for at in (0..4 * SHEETS).step_by(V::WORDS) {
+            // SAFETY: a state has four planes, and the caller vouches for the rest.
+            unsafe {
+                V::load(plane(rows, 4 * word, at)).shift(blocks).store(plane(halo, 4 * word, at))
+            };
+        }
+    }
 }
 
+/// Ends a [`lend`]: the halo's attacks go back to their rows. Those at the sheet's edge had no borrower.
+///
+/// # Safety
+/// As for [`lend`].
 #[inline(always)]
-fn add<V: Lanes>(a: V, b: V, c: V) -> (V, V) {
-    (a.parity(b, c), a.majority(b, c))
-}
-
-/// Whether at least one bit is set, and whether at least two are.
-#[inline(always)]
-fn count_to_two<V: Lanes>(bits: [V; 8]) -> (V, V) {
-    let [a, b, c, d, e, f, g, h] = bits;
-    let (first, second, third) = (a | b | c, d | e | f, g | h);
-    let within = a.majority(b, c) | d.majority(e, f) | (g & h);
-    (first | second | third, within | first.majority(second, third))
+unsafe fn take_back<V: Lanes>(
+    rows: *mut State<Plane>,
+    halo: *mut State<Plane>,
+    words: usize,
+    blocks: isize,
+) {
+    // SAFETY: a state has four planes, and the caller vouches for the rest.
+    unsafe {
+        let unlent = !V::splat(u64::MAX).shift(-blocks);
+        for word in 0..words {
+            for at in (SHEETS..4 * SHEETS).step_by(V::WORDS) {
+                let (own, lent) = (plane(rows, 4 * word, at), plane(halo, 4 * word, at));
+                (V::load(own) & unlent | V::load(lent).shift(-blocks)).store(own);
+            }
+        }
+    }
 }
