@@ -18,10 +18,10 @@ use super::pursuit::Belief;
 use super::relaxation::Setting;
 use super::separator::{self, Separator};
 use super::smoother::{Smoother, Smoothing, scaled};
-use super::tuning::{BRANCH_COLD, BRANCH_HOT, BRANCH_WORK, LIKELY, RESUMING_WORK};
 use crate::budget::{Budget, GaveUp};
 use crate::certify::{Evidence, Room};
 use crate::graph::Graph;
+use crate::tuning::tuned;
 
 #[derive(Clone)]
 pub(super) struct Tree {
@@ -195,10 +195,13 @@ impl Tree {
         let links: usize = separator::links(&clusters, &self.separators).iter().sum();
         // A certificate's branch has good messages already, and lacks only beliefs.
         let is_new = choices.len() > parent.choices.len();
-        let (hot, work) =
-            if is_new { (BRANCH_HOT, BRANCH_WORK) } else { (BRANCH_COLD, RESUMING_WORK) };
+        let (hot, work) = if is_new {
+            (tuned!(split_hot), tuned!(split_work))
+        } else {
+            (tuned!(split_cold), tuned!(resuming_work))
+        };
         let smoothing = Smoothing {
-            temperatures: scaled(hot..BRANCH_COLD, setting.graph, &clusters),
+            temperatures: scaled(hot..tuned!(split_cold), setting.graph, &clusters),
             work: (work * links as f32) as u64,
             enough: total_for(floor),
         };
@@ -252,7 +255,7 @@ impl Outlook {
         let (mut likely, mut ties) = (vec![false; graph.len()], BTreeMap::new());
         for (Cluster { cells, .. }, belief) in clusters.iter().zip(beliefs) {
             for (first, chance) in belief.chances().enumerate() {
-                likely[cells[first]] = chance > LIKELY;
+                likely[cells[first]] = chance > tuned!(likely_weight);
                 for (second, &other) in cells.iter().enumerate() {
                     ties.entry((cells[first], other))
                         .or_insert_with(|| belief.covariance(first, second));

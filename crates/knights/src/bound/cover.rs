@@ -6,10 +6,10 @@
 
 use super::cluster::{Cluster, ROW_WORK, holders};
 use super::packing::pack;
-use super::tuning::{FIRST_ENTRIES, STRIP};
 use crate::budget::{Budget, GaveUp};
 use crate::certify::UNIT;
 use crate::graph::Graph;
+use crate::tuning::tuned;
 
 const MOTIF_WORK: u64 = 200;
 const PAIR_WORK: u64 = 400;
@@ -32,6 +32,8 @@ pub(super) fn cover(
     let mut pulls = vec![0; graph.len()];
     let mut missing: Vec<usize> = motifs.iter().map(Vec::len).collect();
     let mut is_held = vec![false; motifs.len()];
+    let (extra_entries, strip) =
+        (most_entries.min(tuned!(first_entries, usize)), tuned!(cluster_strip, usize));
     let mut clusters = Vec::new();
     for first in 0..motifs.len() {
         if std::mem::replace(&mut is_held[first], true) {
@@ -51,7 +53,7 @@ pub(super) fn cover(
             )?;
             // A star has up to 284 entries, and one that is cut short loses its knight's rule.
             let is_extra = cluster.cells.len() >= motifs[first].len();
-            let room = if is_extra { most_entries.min(FIRST_ENTRIES) } else { most_entries };
+            let room = if is_extra { extra_entries } else { most_entries };
             if !cluster.try_add(cell, graph, room) {
                 break;
             }
@@ -76,7 +78,7 @@ pub(super) fn cover(
     // Clusters that overlap are worked on together, so they should be near in memory.
     clusters.sort_by_cached_key(|Cluster { cells, .. }| {
         let along: usize = cells.iter().map(|&cell| graph.along(cell)).sum();
-        (along / cells.len() / STRIP, cells.iter().sum::<usize>() / cells.len())
+        (along / cells.len() / strip, cells.iter().sum::<usize>() / cells.len())
     });
     // Each knight's worth is split evenly among the clusters that hold its cell.
     let holders = holders(&clusters, graph.len());

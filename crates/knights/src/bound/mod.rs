@@ -32,7 +32,5 @@ mod stage;
 mod states;
 #[cfg(test)]
 mod tests;
-mod tuning;
 
 pub(crate) use self::relaxation::{Relaxation, SPEED, Setting};
-pub(crate) use self::tuning::{ATTACK_WORK, NARROWED_WORK, SHARE, SHARE_WHEN_CERTIFYING};

@@ -13,10 +13,10 @@ use super::lanes::{LANES, LaneCells, Simd, Vector, flat, flat_mut, prefetch};
 use super::mapped::band_list;
 use super::shortlist::Shortlists;
 use super::states::Side;
-use super::tuning::{BATCH_LINKS, LONGEST_STEP, MOST_GAIN, NEGLIGIBLE, OVERSHOOT};
 use crate::budget::{Budget, GaveUp};
 use crate::certify::UNIT;
 use crate::float::{exp2, log2, lower, whole};
+use crate::tuning::tuned;
 
 const LINK_WORK: u64 = 12;
 const SLOT_WORK: u64 = 20;
@@ -96,7 +96,7 @@ impl Descent {
         let mut last_batches = vec![0; dual.clusters()];
         for message in &dual.messages[band.messages.clone()] {
             let is_taken = |side: &Side| last_batches[side.cluster] == self.batches.len();
-            if self.batches.last().is_none_or(|batch| batch.links >= BATCH_LINKS)
+            if self.batches.last().is_none_or(|batch| batch.links >= tuned!(batch_links, usize))
                 || message.sides.iter().any(is_taken)
             {
                 self.batches.push(Batch { slots: 1, ..Batch::default() });
@@ -140,7 +140,7 @@ impl Descent {
         }
         self.gains.clear();
         self.gains.resize(self.states.len(), 0.0);
-        self.most_gain = MOST_GAIN * temperature;
+        self.most_gain = tuned!(most_gain) * temperature;
         let most = |count: fn(&Batch) -> usize| self.batches.iter().map(count).max().unwrap_or(0);
         self.slots.resize(most(|batch| batch.slots), Vector::default());
         self.shares.iter_mut().for_each(|shares| shares.resize(most(|batch| batch.states), 0.0));
@@ -271,9 +271,11 @@ fn add_rows(links: &[[u32; 2]], weights: &[Vector<f32>], slots: &mut [Vector<f32
 #[inline(always)]
 fn step(paid: &mut [f32], paying: &mut [f32], gains: &mut [f32], most: f32, temperature: f32) {
     let halvings = 1.0 / temperature;
+    let [negligible, overshoot, longest] =
+        [tuned!(negligible), tuned!(overshoot), tuned!(longest_step)];
     for ((paid, paying), gain) in paid.iter_mut().zip(paying).zip(gains) {
-        let gap = 0.5 * log2((*paying + NEGLIGIBLE) / (*paid + NEGLIGIBLE));
-        let length = lower(lower(OVERSHOOT * gap.abs(), gap.abs() + 1.0), LONGEST_STEP);
+        let gap = 0.5 * log2((*paying + negligible) / (*paid + negligible));
+        let length = lower(lower(overshoot * gap.abs(), gap.abs() + 1.0), longest);
         let room = (most - *gain * 1f32.copysign(gap)) * halvings;
         let step = lower(length, room) * 1f32.copysign(gap);
         *gain += step * temperature;

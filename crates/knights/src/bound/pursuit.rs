@@ -14,12 +14,14 @@ use super::packing::pack;
 use super::relaxation::Setting;
 use super::separator::Meetings;
 use super::shortlist::Shortlists;
-use super::tuning::{DOUBT, FORCED, MOST_PICKS, PROBES, RANK_DISCOUNT};
 use crate::bits::ones;
 use crate::budget::{Budget, GaveUp};
+use crate::tuning::tuned;
 
 /// A belief is kept as this many entries, drawn by weight.
 const DRAWS: usize = 128;
+/// This many of them are tried against the neighbours.
+const PROBES: usize = 16;
 const CELL_WORK: u64 = 12;
 const DRAW_WORK: u64 = 10;
 
@@ -205,7 +207,7 @@ fn picks_of(
             let mut sureness = [0.0; PROBES];
             for (sureness, draws) in sureness.iter_mut().zip(matches) {
                 let draws = draws.count_ones() as f32;
-                *sureness = draws / (draws + DOUBT);
+                *sureness = draws / (draws + tuned!(doubt));
             }
             for (&cell, &knights) in theirs {
                 if slots[cell] == usize::MAX {
@@ -231,15 +233,15 @@ fn picks_of(
             };
             // A cell that follows from the cluster's entries may lead to a conflict one cell on.
             let follows = total(|off, _| off).min(total(|_, on| on));
-            scores.push((cell, total(|off, on| off * on) + FORCED * follows));
+            scores.push((cell, total(|off, on| off * on) + tuned!(forced_score) * follows));
         }
         scores.sort_by(|a, b| b.1.total_cmp(&a.1));
-        scores.truncate(MOST_PICKS);
+        scores.truncate(tuned!(most_picks, usize));
         scores.retain(|score| score.1 > 0.0);
         let mut weight = 1.0 / cluster.rows.len() as f32;
         for (cell, score) in scores {
             picks.push(Pick { cluster: index, cell, priority: score * weight });
-            weight *= RANK_DISCOUNT;
+            weight *= tuned!(rank_discount);
         }
     }
     Ok(picks)

@@ -12,12 +12,12 @@ use super::schedule::{Schedule, Stage};
 use super::separator::{self, Meetings};
 use super::smoother::Smoother;
 use super::stage::Plan;
-use super::tuning::{ROW_GROWTH, THREAD_BAND};
 use crate::Backend;
 use crate::budget::{Budget, GaveUp};
 use crate::certify::{Evidence, Room, UNIT};
 use crate::graph::Graph;
 use crate::limits::Limits;
+use crate::tuning::tuned;
 
 /// The work of a nanosecond on one thread, on the slower of today's processors.
 pub(crate) const SPEED: f64 = 3.0;
@@ -39,7 +39,7 @@ pub(crate) struct Setting<'g> {
 impl Setting<'_> {
     /// The threads that a stage can use.
     pub(super) fn bands(&self) -> usize {
-        (self.length / THREAD_BAND).clamp(1, self.threads)
+        (self.length / tuned!(thread_band, usize)).clamp(1, self.threads)
     }
 
     /// Of one window.
@@ -184,7 +184,7 @@ impl<'g> Relaxation<'g> {
         let headroom = self.open_evidence().map_or(f32::INFINITY, Evidence::headroom);
         let growth = self.schedule.growth(budget.affordable() as f32 / links, headroom);
         let rows: usize = self.clusters.iter().map(|cluster| cluster.rows.len()).sum();
-        let wanted = (ROW_GROWTH * (growth - 1.0) * rows as f32) as usize;
+        let wanted = (tuned!(row_growth) * (growth - 1.0) * rows as f32) as usize;
         let room = wanted.min(self.setting.limits.rows.saturating_sub(rows));
         if 4 * pursuit::grow(&self.setting, &mut self.clusters, &picks, room, budget)? < wanted {
             self.schedule.slow_down();

@@ -2,12 +2,8 @@
 //!
 //! Larger tables gain more than longer annealing does, so all stages but the last are short.
 
-use super::tuning::{
-    BRANCH_COLD, BRANCH_GAIN, BRANCH_HOT, BRANCH_WORK, FEWEST_BRANCHES, FIRST_HOT, GROWTH,
-    GROWTH_MARGIN, LAST_COLD, LAST_WORK, LEAST_HOT, MOST_BRANCH_LINKS, MOST_PATIENCE, MOST_SWEEPS,
-    REHEATING, RESUMING_WORK, STAGE_WORK, SWEEP_WORK, WARMEST, WARMTH,
-};
 use crate::float::log2;
+use crate::tuning::tuned;
 
 #[derive(Clone, Copy)]
 pub(super) struct Stage {
@@ -42,33 +38,34 @@ impl Schedule {
         let (number, is_root) = (self.history.len(), self.should_branch(gap, links, affordable));
         self.history.push((gap, links));
         if is_root {
-            let (hot, cold, link_work) = (BRANCH_HOT, BRANCH_COLD, BRANCH_WORK);
             return Stage {
                 number,
-                hot,
-                cold,
-                link_work,
+                hot: tuned!(split_hot),
+                cold: tuned!(split_cold),
+                link_work: tuned!(split_work),
                 is_last: false,
                 ends_evidence: false,
                 is_root,
             };
         }
         let (patience, ends_evidence) = (self.patience.unwrap_or(1.0), self.ends_evidence);
-        let warm = (WARMTH * (gap / cells as f32)).min(WARMEST / patience);
+        let warm = (tuned!(warmth) * (gap / cells as f32)).min(tuned!(warmest) / patience);
         // The last stage of a certificate takes no more room for being long.
-        let thorough = (0.5 * affordable).clamp(LAST_WORK, MOST_SWEEPS as f32 * SWEEP_WORK);
-        let link_work = if ends_evidence { thorough } else { patience * STAGE_WORK };
+        let thorough = (0.5 * affordable)
+            .clamp(tuned!(last_work), tuned!(most_stage_sweeps) * tuned!(stage_sweep_work));
+        let link_work = if ends_evidence { thorough } else { patience * tuned!(stage_work) };
         // A last stage is worth having only with tables that are larger than these.
         let (link_work, least_last) = match self.is_resumed && number == 0 {
-            true => (RESUMING_WORK, LAST_WORK),
-            false => (link_work, GROWTH * LAST_WORK),
+            true => (tuned!(resuming_work), tuned!(last_work)),
+            false => (link_work, tuned!(link_growth) * tuned!(last_work)),
         };
         let is_last = self.is_last || link_work + least_last > affordable;
-        let is_warm = self.is_resumed || number > 0;
+        let reheated = tuned!(least_hot).max(tuned!(reheating) * warm);
+        let cold = if is_last || ends_evidence { 0.0 } else { warm };
         Stage {
             number,
-            hot: if is_warm { LEAST_HOT.max(REHEATING * warm) } else { FIRST_HOT },
-            cold: if is_last || ends_evidence { LAST_COLD } else { warm.max(LAST_COLD) },
+            hot: if self.is_resumed || number > 0 { reheated } else { tuned!(first_hot) },
+            cold: cold.max(tuned!(last_cold)),
             link_work: if is_last { affordable } else { link_work },
             is_last,
             ends_evidence,
@@ -80,22 +77,23 @@ impl Schedule {
     fn should_branch(&self, gap: f32, links: f32, affordable: f32) -> bool {
         // Over two stages, since one is noisy. A stage's gap is known only before the next.
         let [.., (_, fewer), (wider, _), (_, more)] = self.history[..] else { return false };
-        wider - gap < BRANCH_GAIN * log2(more / fewer).max(1.0)
-            && links < MOST_BRANCH_LINKS
-            && affordable > FEWEST_BRANCHES * BRANCH_WORK
+        wider - gap < tuned!(split_gain) * log2(more / fewer).max(1.0)
+            && links < tuned!(most_branch_links)
+            && affordable > tuned!(fewest_branches) * tuned!(split_work)
     }
 
     /// How many times more links the next stage should have. The evidence can grow `headroom` times.
     pub fn growth(&mut self, affordable: f32, headroom: f32) -> f32 {
+        let (usual, margin) = (tuned!(link_growth), tuned!(growth_margin));
         // Where two more stages do not fit, the next one grows as far as the budget allows.
-        self.is_last = affordable < GROWTH * (STAGE_WORK + GROWTH * LAST_WORK);
-        let growth = if self.is_last { affordable / LAST_WORK } else { GROWTH };
-        let fitting = headroom / GROWTH_MARGIN;
-        self.ends_evidence = fitting < if self.is_last { growth } else { GROWTH * GROWTH_MARGIN };
+        self.is_last = affordable < usual * (tuned!(stage_work) + usual * tuned!(last_work));
+        let growth = if self.is_last { affordable / tuned!(last_work) } else { usual };
+        let fitting = headroom / margin;
+        self.ends_evidence = fitting < if self.is_last { growth } else { usual * margin };
         self.is_last &= !self.ends_evidence;
         // The bytes grow more slowly than the links, so a large step needs no margin.
-        if self.ends_evidence && headroom > GROWTH {
-            growth.max(GROWTH * GROWTH_MARGIN).min(headroom)
+        if self.ends_evidence && headroom > usual {
+            growth.max(usual * margin).min(headroom)
         } else {
             growth.min(fitting)
         }
@@ -103,6 +101,7 @@ impl Schedule {
 
     /// Where the tables cannot grow, slower and colder annealing is what is left to gain by.
     pub fn slow_down(&mut self) {
-        self.patience = Some((self.patience.unwrap_or(1.0) * GROWTH).min(MOST_PATIENCE));
+        let patience = self.patience.unwrap_or(1.0) * tuned!(link_growth);
+        self.patience = Some(patience.min(tuned!(most_patience)));
     }
 }

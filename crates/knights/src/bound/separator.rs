@@ -6,10 +6,10 @@ use std::ops::Range;
 use bivalent_rules::knights::certificate::Message;
 
 use super::cluster::{Cluster, holders};
-use super::tuning::LOOKAHEAD;
 use crate::bits::ones;
 use crate::budget::{Budget, GaveUp};
 use crate::graph::Graph;
+use crate::tuning::tuned;
 
 /// Numbering the states takes 6 bytes for every way to place knights on so many cells.
 pub(super) const MOST_CELLS: usize = 22;
@@ -153,7 +153,7 @@ fn in_batches(separators: Vec<Separator>, clusters: usize) -> Vec<Separator> {
     let (mut ordered, mut waiting) = (Vec::<Separator>::new(), Vec::new());
     let mut coming = separators.into_iter();
     loop {
-        waiting.extend(coming.by_ref().take(LOOKAHEAD - waiting.len()));
+        waiting.extend(coming.by_ref().take(tuned!(batch_lookahead, usize) - waiting.len()));
         if waiting.is_empty() {
             return ordered;
         }

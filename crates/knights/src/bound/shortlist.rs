@@ -8,11 +8,11 @@ use super::bands::Band;
 use super::cluster::Row;
 use super::lanes::{LANES, LaneCells, Simd, Vector, flat, flat_mut};
 use super::mapped::band_list;
-use super::tuning::{DEPTH, LIKELY};
 use crate::bits::ones;
 use crate::budget::{Budget, GaveUp};
 use crate::certify::UNIT;
 use crate::float::{exp2, log2};
+use crate::tuning::tuned;
 
 /// Weights begin far above the subnormal numbers, which are slow.
 const LIGHTEST: f32 = -50.0;
@@ -80,7 +80,7 @@ impl Shortlists {
     #[inline(always)]
     pub fn push(&mut self, values: &[Vector<i32>], anchor: i32, temperature: f32, simd: Simd) {
         let scale = temperature * UNIT as f32;
-        let limit = anchor.saturating_sub(1 + (DEPTH * scale) as i32);
+        let limit = anchor.saturating_sub(1 + (tuned!(shortlist_depth) * scale) as i32);
         let (start, mut end) = (self.rows.len(), self.rows.len());
         self.rows.resize(start + values.len(), Listed::default());
         for (row, values) in values.iter().enumerate() {
@@ -123,7 +123,8 @@ impl Shortlists {
         let own = self.of(cluster);
         let listed = self.rows[own.clone()].iter().zip(&self.weights[own]);
         listed.fold(0, |knights, (listed, weights)| {
-            let likely = ones(listed.heavy_lanes).filter(|&lane| weights.0[lane] > LIKELY);
+            let likely =
+                ones(listed.heavy_lanes).filter(|&lane| weights.0[lane] > tuned!(likely_weight));
             let own = rows[usize::from(listed.row)].knights;
             likely.fold(knights, |knights, lane| knights | own | lane as u32)
         })

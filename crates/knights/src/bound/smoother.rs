@@ -10,12 +10,10 @@ use super::cluster::{Cluster, best};
 use super::dual::{Dual, Scratch};
 use super::passing::Descent;
 use super::shortlist::Shortlists;
-use super::tuning::{
-    CALM_RATIO, FASTEST_COOLING, LINGERING, MOMENTUM, MOST_PASSES, PASS_RATIO, SLOWEST_COOLING,
-};
 use crate::budget::{Budget, GaveUp};
 use crate::float::{exp2, log2, whole};
 use crate::graph::Graph;
+use crate::tuning::tuned;
 
 pub(super) struct Smoothing {
     /// The first temperature and the last, in knights.
@@ -35,7 +33,7 @@ pub(super) fn scaled(tuned: Range<f32>, graph: &Graph, clusters: &[Cluster]) -> 
 /// The temperature when this share of a run is done.
 #[inline(always)]
 pub(super) fn cooled(&Range { start: hot, end: cold }: &Range<f32>, done: f32) -> f32 {
-    hot * exp2(log2(cold / hot) * exp2(LINGERING * log2(done.max(1e-3))))
+    hot * exp2(log2(cold / hot) * exp2(tuned!(lingering) * log2(done.max(1e-3))))
 }
 
 /// Its tables are kept from run to run: fresh memory costs as much as a few passes.
@@ -103,13 +101,13 @@ impl Smoother {
         loop {
             self.begin(dual, temperature, budget)?;
             let preparing = budget.spent() - descent_began;
-            let enough = budget.spent() + (PASS_RATIO * preparing as f32) as u64;
-            for pass in 0..MOST_PASSES {
+            let enough = budget.spent() + (tuned!(pass_ratio) * preparing as f32) as u64;
+            for pass in 0..tuned!(most_passes, usize) {
                 let before = budget.spent();
                 let done = (before - began) as f32 / (before - began + left(budget) + 1) as f32;
                 let aim = cooled(&smoothing.temperatures, done);
-                let ratio = (temperature / aim).clamp(1.0, FASTEST_COOLING);
-                let cooling = Some(ratio).filter(|_| pass == 0 || ratio > SLOWEST_COOLING);
+                let ratio = (temperature / aim).clamp(1.0, tuned!(fastest_cooling));
+                let cooling = Some(ratio).filter(|_| pass == 0 || ratio > tuned!(slowest_cooling));
                 temperature /= cooling.unwrap_or(1.0);
                 self.pass(dual, cooling, temperature, budget)?;
                 let passing = budget.spent() - before;
@@ -119,9 +117,9 @@ impl Smoother {
             }
             self.descents.iter().for_each(|descent| descent.settle(&mut dual.amounts));
 
-            let is_calm =
-                descent_began == began || (left(budget) as f32) < CALM_RATIO * preparing as f32;
-            self.extrapolate(&mut dual.amounts, if is_calm { 0.0 } else { MOMENTUM });
+            let is_calm = descent_began == began
+                || (left(budget) as f32) < tuned!(calm_ratio) * preparing as f32;
+            self.extrapolate(&mut dual.amounts, if is_calm { 0.0 } else { tuned!(momentum) });
 
             descent_began = budget.spent();
             let total = self.evaluate(clusters, dual, temperature, budget)?;

@@ -11,8 +11,8 @@ use super::relaxation::Relaxation;
 use super::schedule::Stage;
 use super::separator::Separator;
 use super::smoother::{Smoothing, cooled, scaled};
-use super::tuning::{MOST_SWEEPS, SWEEP_WORK};
 use crate::budget::{Budget, GaveUp};
+use crate::tuning::tuned;
 
 /// What a stage is to do.
 pub(super) struct Plan<'p> {
@@ -32,8 +32,9 @@ impl Relaxation<'_> {
         budget: &mut Budget<'_>,
     ) -> Result<Vec<Belief>, GaveUp> {
         let count = links.iter().sum::<usize>().div_ceil(self.setting.most_links()).max(1);
-        let sweeps = if count > 1 { (stage.link_work / SWEEP_WORK) as usize } else { 1 };
-        let sweeps = sweeps.clamp(1, MOST_SWEEPS);
+        let sweeps =
+            if count > 1 { (stage.link_work / tuned!(stage_sweep_work)) as usize } else { 1 };
+        let sweeps = sweeps.clamp(1, tuned!(most_stage_sweeps, usize));
         let temperatures = scaled(stage.hot..stage.cold, self.setting.graph, &self.clusters);
         let after = |sweep: usize| cooled(&temperatures, sweep as f32 / sweeps as f32);
         let (mut beliefs, mut sum) = (Vec::new(), total(&self.clusters));

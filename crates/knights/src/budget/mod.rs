@@ -12,7 +12,7 @@ pub(crate) type StopRule<'a> = Box<dyn FnMut() -> bool + Send + 'a>;
 pub(crate) const WORK_PER_EFFORT: u64 = 1_000_000;
 
 /// Of the search and the exact solver, on the slower of today's processors. Others reach 1.7.
-pub(crate) const WORK_PER_NANOSECOND: f64 = 1.0;
+const WORK_PER_NANOSECOND: f64 = 1.0;
 
 /// At most a millisecond.
 const WORK_BETWEEN_CHECKS: u64 = 1_000_000;
@@ -20,15 +20,6 @@ const WORK_BETWEEN_CHECKS: u64 = 1_000_000;
 /// A job ran out of time, work or memory, or was told to stop.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct GaveUp;
-
-/// A part of a budget.
-#[derive(Clone, Copy)]
-pub(crate) enum Share {
-    /// Of what is left, from 0 to 1.
-    OfRest(f64),
-    /// This much work, or what is left of an effort. It is cut off when its whole is over.
-    Work(u64),
-}
 
 /// Given an effort, a limit is work, and so nothing that a job decides depends on the clock.
 #[derive(Clone, Copy)]
@@ -98,8 +89,8 @@ impl<'a> Budget<'a> {
         is_over
     }
 
-    /// Whether the whole solve must end now. Until then, a job that is worthless unfinished may
-    /// overrun its share.
+    /// Whether the whole solve must end now. Only a job that must reach every part of the board,
+    /// however small its share, asks this in place of [`Self::is_over`].
     pub fn is_cut_off(&mut self) -> bool {
         let fraction = self.overall_fraction();
         (self.watcher)(fraction)
@@ -133,38 +124,25 @@ impl<'a> Budget<'a> {
         }
     }
 
-    /// As [`Self::work_left`], at the speed so far.
+    /// As [`Self::work_left`], at the speed so far, once there is enough to tell.
     pub fn affordable(&self) -> u64 {
-        self.work_left_at(self.speed())
-    }
-
-    /// The work a nanosecond so far, or the usual figure while there is too little to tell.
-    pub fn speed(&self) -> f64 {
-        match self.spent {
+        self.work_left_at(match self.spent {
             ..WORK_PER_EFFORT => WORK_PER_NANOSECOND,
             spent => spent as f64 / self.elapsed().as_nanos().max(1) as f64,
-        }
+        })
     }
 
     /// The share of what is left that this much work is worth, but at most `most`.
-    pub fn worth(&self, work: f64, most: f64) -> Share {
-        Share::OfRest(most.min(work / self.work_left().max(1) as f64))
+    pub fn worth(&self, work: f64, most: f64) -> f64 {
+        most.min(work / self.work_left().max(1) as f64)
     }
 
-    /// Runs `job` on a budget of its own, and charges this one with what it spent.
-    pub fn share<T>(&mut self, share: Share, job: impl FnOnce(&mut Budget<'_>) -> T) -> T {
-        let (fraction, limit) = match (share, self.rest(1.0)) {
-            (Share::OfRest(fraction), _) => (fraction, self.rest(fraction)),
-            (Share::Work(work), rest) => {
-                let most = if let Limit::Work(left) = rest { left } else { work };
-                (work as f64 / self.affordable() as f64, Limit::Work(work.min(most)))
-            }
-        };
+    /// Runs `job` on a budget of its own, and charges this one with what it spent. `share` is of what
+    /// is left, from 0 to 1.
+    pub fn share<T>(&mut self, share: f64, job: impl FnOnce(&mut Budget<'_>) -> T) -> T {
         let from = self.overall_fraction();
-        let part = from..from + (self.part.end - from) * fraction.min(1.0);
-        let mut own = Budget::within(limit, part, |overall| {
-            (self.watcher)(overall) || matches!(share, Share::Work(_)) && self.fraction() >= 1.0
-        });
+        let part = from..from + (self.part.end - from) * share.min(1.0);
+        let mut own = Budget::within(self.rest(share), part, &mut self.watcher);
         let (result, spent) = (job(&mut own), own.spent);
         drop(own);
         self.spend(spent);
@@ -226,7 +204,7 @@ mod tests {
     fn a_share_is_of_what_is_left_and_is_charged_to_the_whole() {
         let mut budget = of_effort(8);
         budget.spend(4 * WORK_PER_EFFORT);
-        budget.share(Share::OfRest(0.5), |share| {
+        budget.share(0.5, |share| {
             assert_eq!(share.work_left(), 2 * WORK_PER_EFFORT);
             share.spend(WORK_PER_EFFORT);
             assert_eq!((share.fraction(), share.overall_fraction()), (0.5, 0.625));
@@ -251,8 +229,7 @@ mod tests {
         let listen = |fraction| heard.push(fraction);
         let charges = budget.watching(listen, |watched| {
             assert_eq!(watched.fraction(), 0.5);
-            watched
-                .share(Share::OfRest(0.5), |share| [(); 2].map(|()| share.charge(WORK_PER_EFFORT)))
+            watched.share(0.5, |share| [(); 2].map(|()| share.charge(WORK_PER_EFFORT)))
         });
         assert_eq!((charges, heard), ([Ok(()), Err(GaveUp)], vec![0.625, 0.75]));
         assert_eq!(budget.work_left(), 2 * WORK_PER_EFFORT);
@@ -261,7 +238,7 @@ mod tests {
     #[test]
     fn an_empty_budget_is_over_at_once() {
         for mut budget in [of_effort(0), Budget::new(Some(Duration::ZERO), None, None)] {
-            assert!(budget.is_over() && budget.share(Share::OfRest(0.5), |share| share.is_over()));
+            assert!(budget.is_over() && budget.share(0.5, |share| share.is_over()));
             assert_eq!(budget.fraction(), 1.0);
         }
     }
@@ -270,9 +247,7 @@ mod tests {
     fn the_largest_limits_can_be_shared() {
         for effort in [None, Some(u64::MAX)] {
             let mut budget = Budget::new(Some(Duration::MAX), effort, None);
-            assert!(!budget.share(Share::OfRest(1.0), |share| {
-                share.share(Share::OfRest(1.0), |share| share.is_over())
-            }));
+            assert!(!budget.share(1.0, |share| { share.share(1.0, |share| share.is_over()) }));
         }
     }
 
@@ -281,17 +256,13 @@ mod tests {
         let mut answers = [false, true, false].into_iter();
         let mut budget = Budget::new(None, Some(1), Some(Box::new(|| answers.next().unwrap())));
         assert!(!budget.is_cut_off());
-        assert!(budget.share(Share::OfRest(0.5), |share| {
-            share.share(Share::OfRest(0.5), |share| share.is_cut_off())
-        }));
+        assert!(budget.share(0.5, |share| { share.share(0.5, |share| share.is_cut_off()) }));
         assert!(budget.is_over());
     }
 
     #[test]
     fn a_time_limit_ends_a_share_of_an_effort() {
         let mut budget = Budget::new(Some(Duration::ZERO), Some(100), None);
-        assert!(
-            budget.share(Share::OfRest(0.5), |share| share.work_left() > 0 && share.is_cut_off())
-        );
+        assert!(budget.share(0.5, |share| share.work_left() > 0 && share.is_cut_off()));
     }
 }

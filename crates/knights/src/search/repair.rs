@@ -5,7 +5,7 @@ use super::field::Field;
 use super::mend::{Mender, lift_broken};
 use super::tile::cover;
 use super::workshop::{Workshop, work_per_sweep};
-use crate::budget::{Budget, Share};
+use crate::budget::Budget;
 
 /// What the passes over the whole board cost in each try.
 const WORK_PER_CELL: u64 = 20;
@@ -22,7 +22,7 @@ pub(super) fn repair(
     let Workshop { field, tuning, .. } = *workshop;
     let (mut best, mut sweeps) = (Draft::empty(field), tuning.repair_sweeps);
     for attempt in 1..=tuning.repair_tries as usize {
-        budget.share(Share::OfRest(tuning.worm_share), |budget| {
+        budget.share(tuning.worm_share, |budget| {
             let mut mender = Mender::new(field, &draft, budget.work_left(), tuning);
             while !mender.is_done() && !budget.is_over() {
                 budget.spend(mender.advance(field, &mut draft, MENDING_SLICE));

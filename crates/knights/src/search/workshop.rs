@@ -8,7 +8,7 @@ use super::fusion::Individual;
 use super::random::Random;
 use super::tile::{Cover, Tile};
 use crate::Backend;
-use crate::budget::{Budget, Share};
+use crate::budget::Budget;
 use crate::tuning::Tuning;
 
 /// What cutting a cell out of the board and pasting it back costs.
@@ -54,7 +54,7 @@ impl Workshop<'_> {
                 step(&mut Evolution::new(&tile, backend, sweeps, random), &mut parent, budget);
                 (tile, parent.knights)
             };
-            let results = budget.share(Share::OfRest(share), |budget| budget.spread(jobs, evolve));
+            let results = budget.share(share, |budget| budget.spread(jobs, evolve));
             results.iter().for_each(|(tile, knights)| tile.paste(knights, field, draft));
             left -= batch.len();
             if budget.is_cut_off() {

@@ -7,16 +7,11 @@ use bivalent_rules::knights::{Board, Placement, check};
 use super::reporter::Reporter;
 use super::state::State;
 use super::{Options, Phase, Solution};
-use crate::budget::{Budget, Share, WORK_PER_EFFORT};
+use crate::budget::{Budget, WORK_PER_EFFORT};
 use crate::exact;
 use crate::reduce::reduce;
 use crate::search::{self, Task};
 use crate::tuning::Tuning;
-
-/// The search's share of a proof's budget. Twice the work gains the bound far more than the search.
-pub(super) const SEARCH_SHARE: f64 = 0.2;
-/// But no more work than this for each open cell.
-const SEARCH_CELL_WORK: f64 = 1e7;
 
 /// A solve under way.
 pub(super) struct Solver<'a> {
@@ -40,7 +35,7 @@ impl<'a> Solver<'a> {
         if let Some(start) = options.start.take_if(|start| check(board, start).is_ok()) {
             state.place(start.grid());
         }
-        let (tuning, phases) = (Tuning::at(0.0), Vec::new());
+        let (tuning, phases) = (Tuning::open(), Vec::new());
         (Self { board, options, tuning, state, reporter, phases, searches: 0 }, budget)
     }
 
@@ -68,7 +63,7 @@ impl<'a> Solver<'a> {
 
     pub fn large_components(&mut self, budget: &mut Budget<'_>) {
         if self.state.has_gap() && !self.is_small() && self.can_solve_large(budget) {
-            let share = Share::OfRest(self.exact_share());
+            let share = self.exact_share();
             self.phase("large components", share, budget, |solver, budget| {
                 solver.solve_exactly(budget.work_left(), budget);
             });
@@ -76,10 +71,10 @@ impl<'a> Solver<'a> {
     }
 
     pub fn main_search(&mut self, budget: &mut Budget<'_>) {
-        let most_work = SEARCH_CELL_WORK * self.state.unsolved_cells() as f64;
+        let most_work = self.tuning.search_cell_work * self.state.unsolved_cells() as f64;
         let share = match self.options.prove {
-            true => budget.worth(most_work, SEARCH_SHARE),
-            false => Share::OfRest(1.0),
+            true => budget.worth(most_work, self.tuning.search_share),
+            false => 1.0,
         };
         if self.state.has_gap() && !self.is_small() {
             self.phase("search", share, budget, Self::search);
@@ -88,7 +83,7 @@ impl<'a> Solver<'a> {
 
     pub fn closing_search(&mut self, budget: &mut Budget<'_>) {
         if self.state.has_gap() && !budget.is_over() {
-            self.phase("closing search", Share::OfRest(1.0), budget, Self::search);
+            self.phase("closing search", 1.0, budget, Self::search);
         }
     }
 
@@ -119,7 +114,7 @@ impl<'a> Solver<'a> {
     pub fn phase(
         &mut self,
         name: &'static str,
-        share: Share,
+        share: f64,
         budget: &mut Budget<'_>,
         run: impl FnOnce(&mut Self, &mut Budget<'_>),
     ) {

@@ -3,16 +3,15 @@
 use bivalent_rules::knights::certificate::Certificate;
 
 use super::checkpoint::Kept;
-use super::phases::{SEARCH_SHARE, Solver, work};
+use super::phases::{Solver, work};
 use super::state::State;
-use crate::bound::{
-    ATTACK_WORK, NARROWED_WORK, Relaxation, SHARE, SHARE_WHEN_CERTIFYING, SPEED, Setting,
-};
-use crate::budget::{Budget, GaveUp, Share};
+use crate::bound::{Relaxation, SPEED, Setting};
+use crate::budget::{Budget, GaveUp};
 use crate::certify::{Claims, Evidence, Verified};
 use crate::components::split;
 use crate::exact;
 use crate::reduce::{CLOSED, Needs, close_hopeless};
+use crate::tuning::Tuning;
 
 /// The longest stage between two looks at a checkpoint: 13 s on a fast core, and 30 s on a slow one.
 const KEPT_STAGE_WORK: f32 = 4e10;
@@ -40,7 +39,7 @@ impl Prover<'_> {
     /// A certificate needs evidence even where the exact solver has closed the gap.
     pub fn bound(&mut self, solver: &mut Solver<'_>, budget: &mut Budget<'_>) {
         let options = &solver.options;
-        let share = Share::OfRest(if options.prove { 1.0 } else { solver.tuning.exact_share });
+        let share = if options.prove { 1.0 } else { solver.tuning.exact_share };
         if options.certify || solver.state.has_gap() && (options.prove || solver.is_small()) {
             solver.phase("bound", share, budget, |solver, budget| self.tighten(solver, budget));
         }
@@ -58,9 +57,10 @@ impl Prover<'_> {
         let mut claims = certify
             .then(|| Claims::new(solver.board, components, limits.certificate, self.earlier));
         let (mut likely, mut too_large, mut too_slow) = (open.clone(), 0, 0);
+        let Tuning { certifying_share, relaxing_share, attack_work, .. } = solver.tuning;
+        let whole = if certify { certifying_share } else { relaxing_share };
         for (cells, index) in queue {
-            let share = cells as f64 / cells_left as f64;
-            let share = share * if certify { SHARE_WHEN_CERTIFYING } else { SHARE };
+            let share = cells as f64 / cells_left as f64 * whole;
             cells_left -= cells;
             let component = &solver.state.components.list[index];
             let bound = claims.as_ref().map_or(component.bound, |own| own.bound_of(index));
@@ -68,14 +68,14 @@ impl Prover<'_> {
             if bound == solver.state.knights_on(component) || (is_full && component.is_solved) {
                 continue;
             }
-            let least_work = ATTACK_WORK * component.attacks as f64;
+            let least_work = attack_work * component.attacks as f64;
             if component.attacks > limits.attacks {
                 too_large += cells;
             } else if budget.is_over() || budget.work_left_at(SPEED) as f64 * share <= least_work {
                 too_slow += cells;
             } else {
                 // However it ends, each bound that it reached holds.
-                let _ = budget.share(Share::OfRest(share), |budget| {
+                let _ = budget.share(share, |budget| {
                     self.relax(solver, index, claims.as_mut(), &mut likely, budget)
                 });
             }
@@ -120,7 +120,8 @@ impl Prover<'_> {
         let pulse = |fraction| reporter.pulse(fraction, state);
         let mut relaxation =
             budget.watching(pulse, |budget| Relaxation::new(setting, evidence, earlier, budget))?;
-        let (mut searched, mut is_going) = (work(solver.tuning.small_effort), true);
+        let Tuning { small_effort, search_share, .. } = solver.tuning;
+        let (mut searched, mut is_going) = (work(small_effort), true);
         while is_going {
             let Solver { state, reporter, .. } = solver;
             let floor = state.knights_on(&state.components.list[index]);
@@ -131,9 +132,9 @@ impl Prover<'_> {
                 keep(file, claims, index, &relaxation);
             }
             // A small board has had only a short search, so the search keeps pace with the bound.
-            let is_behind = searched < SEARCH_SHARE * budget.spent() as f64;
+            let is_behind = searched < search_share * budget.spent() as f64;
             if is_going && is_behind && solver.state.has_gap() && solver.is_small() {
-                budget.share(budget.worth(searched, SEARCH_SHARE), |budget| solver.search(budget));
+                budget.share(budget.worth(searched, search_share), |budget| solver.search(budget));
                 searched *= 2.0;
             }
         }
@@ -160,13 +161,14 @@ fn keep(file: &mut Kept, claims: &Claims<'_>, index: usize, relaxation: &Relaxat
 /// relaxation induced neighbourhood search (Danna, Rothberg and Le Pape, 2005). Where the bound is
 /// nearly tight, those cells fall into small components.
 fn solve_narrowed(solver: &mut Solver<'_>, mut likely: Needs, budget: &mut Budget<'_>) {
+    let most_work = solver.tuning.narrowed_work as u64;
     let Solver { state, options, reporter, .. } = solver;
     let mut best = state.best.clone();
     best.cells().filter(|&cell| best[cell]).for_each(|cell| likely[cell] = state.open[cell]);
     let narrow = &split(close_hopeless(likely), budget);
     let pulse = |fraction| reporter.pulse(fraction, state);
-    let optima = budget
-        .watching(pulse, |budget| exact::optima(narrow, NARROWED_WORK, options.limits(), budget));
+    let optima =
+        budget.watching(pulse, |budget| exact::optima(narrow, most_work, options.limits(), budget));
     for (index, knights) in optima {
         narrow.cells(&narrow.list[index]).for_each(|cell| best[cell] = false);
         knights.into_iter().for_each(|cell| best[cell] = true);
