@@ -60,7 +60,8 @@ impl Barriers {
 }
 
 pub(super) fn tosses(barrier: f64) -> &'static Tosses {
-    static TABLES: [OnceLock<Tosses>; RUNGS] = [const { OnceLock::new() }; RUNGS];
+    // Unboxed, the empty tables would take a quarter of the contest's megabyte.
+    static TABLES: [OnceLock<Box<Tosses>>; RUNGS] = [const { OnceLock::new() }; RUNGS];
     let rung = ((barrier * RUNGS_PER_BIT + 0.5) as usize).min(RUNGS - 1);
     TABLES[rung].get_or_init(|| {
         let chance = (0..rung).fold(1.0, |chance, _| chance * RUNG_RATIO);
@@ -75,6 +76,6 @@ pub(super) fn tosses(barrier: f64) -> &'static Tosses {
             }
         }
         table.copy_within(..size_of::<Plane>(), OFFSETS);
-        table
+        Box::new(table)
     })
 }
