@@ -90,7 +90,7 @@ def solve(
     Args:
         board: Rows of `P` and `.`.
         time: The most seconds to take. The default is 10, or no limit given an `effort`.
-        effort: The most work to do, 1000 to 4000 for a second. Within one version, the same
+        effort: The most work to do, about 1000 for a second. Within one version, the same
             effort, `rng` and `threads` give the same placement on every machine.
         prove: Spend four fifths of the budget on the bound, and up to 1024 MB.
         certify: Also gather a certificate for the bound. It implies `prove`.

@@ -11,7 +11,7 @@ pub(crate) type StopRule<'a> = Box<dyn FnMut() -> bool + Send + 'a>;
 /// beside it.
 pub(crate) const WORK_PER_EFFORT: u64 = 1_000_000;
 
-/// Of the search and the exact solver, on the slower of today's processors. Others reach 1.7.
+/// Of the search, on an idle core with AVX2. A busy one does half of that.
 const WORK_PER_NANOSECOND: f64 = 1.0;
 
 /// At most a millisecond.

@@ -14,6 +14,9 @@ use crate::components::{Component, Components};
 use crate::float::exp2;
 use crate::limits::Limits;
 
+/// Work a nanosecond. Processors differ by a factor of two, which is less than [`expected_work`] errs.
+pub(crate) const SPEED: f64 = 3.5;
+
 /// The knights of a best placement on some unsolved components, each with its place in the list.
 /// The easiest come first, and none gets more than `most_work`.
 pub(crate) fn optima(
@@ -28,13 +31,13 @@ pub(crate) fn optima(
     let (mut builder, mut optima) = (Builder::new(limits.nodes), Vec::new());
     for (expected, index) in queue {
         let allowance = |work_left| Some(most_work.min(work_left)).filter(|&work| expected <= work);
-        if allowance(budget.work_left()).is_none() || budget.is_over() {
+        if allowance(budget.work_left_at(SPEED)).is_none() || budget.is_over() {
             break;
         }
         let graph = &components.graph(&components.list[index]);
         // Most of the work is in a few knots, which may be far easier from the other side.
         let knights = [false, true].into_iter().find_map(|is_reversed| {
-            let allowance = allowance(budget.work_left())?;
+            let allowance = allowance(budget.work_left_at(SPEED))?;
             let order = &Order::new(graph, limits.tile, is_reversed);
             frontier::solve(graph, order, limits.kept_bytes, allowance, &mut builder, budget).ok()
         });

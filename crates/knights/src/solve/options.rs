@@ -64,7 +64,7 @@ impl<'a> Options<'a> {
     }
 
     /// Bounds the work of all threads together, and lifts the default time limit. A core searches
-    /// through about 900 to 1,700 units a second, depending on the processor, and the bound of
+    /// through about 500 to 1,000 units a second, depending on the processor, and the bound of
     /// [`Self::prove`] goes through them about three times as fast. Within one version, the same
     /// effort, random seed and number of threads give the same placement on every machine, unless a
     /// time limit ends the solve first.

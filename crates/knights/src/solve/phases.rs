@@ -65,7 +65,7 @@ impl<'a> Solver<'a> {
         if self.state.has_gap() && !self.is_small() && self.can_solve_large(budget) {
             let share = self.exact_share();
             self.phase("large components", share, budget, |solver, budget| {
-                solver.solve_exactly(budget.work_left(), budget);
+                solver.solve_exactly(u64::MAX, budget);
             });
         }
     }
@@ -143,7 +143,7 @@ impl<'a> Solver<'a> {
     /// When proving, clusters are the better bet unless the exact solve is sure to end.
     fn can_solve_large(&self, budget: &Budget<'_>) -> bool {
         let margin = if self.options.prove { self.tuning.proving_exact_margin } else { 1.0 };
-        let work = budget.work_left() as f64 * self.exact_share() / margin;
+        let work = budget.work_left_at(exact::SPEED) as f64 * self.exact_share() / margin;
         self.state.unsolved().any(|component| exact::expected_work(component) <= work as u64)
     }
 

@@ -42,7 +42,7 @@ pub struct Arguments {
     /// End within this wall-clock time [default: 10, or no limit with --effort]
     #[arg(long, value_name = "SECONDS", value_parser = arguments::seconds, allow_negative_numbers = true)]
     time: Option<Duration>,
-    /// Bound the work, about 4000 to a fast core's second: the result is the same on every machine
+    /// Bound the work, about 1000 to a core's second: the result is the same on every machine
     #[arg(long, value_name = "N")]
     effort: Option<u64>,
     /// Spend four fifths of the time on the bound, and up to 1024 MB
