@@ -7,6 +7,10 @@ use super::SHEETS;
 use super::sweep::{Job, sweep};
 use crate::Backend;
 
+/// In place of `read_unaligned`, whose debug checks would make the tests several times slower.
+#[repr(C, packed)]
+struct Unaligned<T>(T);
+
 /// Some words, side by side.
 ///
 /// # Safety
@@ -22,7 +26,7 @@ pub(super) unsafe trait Lanes:
     #[inline(always)]
     unsafe fn load(from: *const u64) -> Self {
         // SAFETY: every back end is `WORDS` plain words, and the caller vouches for the pointer.
-        unsafe { from.cast::<Self>().read_unaligned() }
+        unsafe { (*from.cast::<Unaligned<Self>>()).0 }
     }
 
     /// # Safety
@@ -38,7 +42,7 @@ pub(super) unsafe trait Lanes:
     #[inline(always)]
     unsafe fn store(self, to: *mut u64) {
         // SAFETY: as for `load`.
-        unsafe { to.cast::<Self>().write_unaligned(self) }
+        unsafe { *to.cast() = Unaligned(self) }
     }
 
     /// Shifts each word, by less than 64.

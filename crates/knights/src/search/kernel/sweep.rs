@@ -109,7 +109,7 @@ impl Word<'_> {
             for sheet in (0..SHEETS).step_by(V::WORDS) {
                 let toss = self.coins.map(
                     #[inline(always)]
-                    |tosses| V::load(tosses.as_ptr().add(offset).cast::<u64>().add(sheet)),
+                    |tosses| V::load(tosses.as_ptr().wrapping_add(offset + 8 * sheet).cast()),
                 );
                 let rules = Rules {
                     needs_one: V::splat(needs_one),
