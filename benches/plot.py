@@ -11,7 +11,7 @@ from matplotlib import pyplot
 
 runs = json.loads(Path(sys.argv[1]).read_text())["runs"]
 figure, panels = pyplot.subplots(1, 2, figsize=(9, 3.4), layout="constrained")
-for solver, label in [("bivalent", "Bivalent"), ("baseline", "baseline (f37d65c)")]:
+for solver, label in [("bivalent", "Bivalent"), ("baseline", "baseline (b6e11f4)")]:
     points = sorted(
         (float(run["name"].rpartition("-")[2]), run["score"], run["by"]["density"][0]["score"])
         for run in runs
