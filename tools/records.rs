@@ -22,7 +22,7 @@ const TABLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/crates/judge/records.t
 )]
 struct Arguments {
     /// The seeds, such as 1-100 or 4,7,10-20
-    #[arg(long, value_name = "LIST", default_value = "1-100", value_parser = seeds)]
+    #[arg(long, value_name = "LIST", default_value = "1-2000", value_parser = seeds)]
     seeds: Seeds,
     /// Start from the stored placement, and pass over seeds that are proved optimal
     #[arg(long, requires = "command")]

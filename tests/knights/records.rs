@@ -44,7 +44,7 @@ fn the_command_prints_a_records_placement() {
         let placement = output(&mut knights(&format!("record --seed {seed}")));
         assert_eq!(score(seed, &placement), optimum as usize);
     }
-    for seed in [0, -1, 101] {
+    for seed in [0, -1, 2001] {
         assert_refuses(&mut knights(&format!("record --seed {seed}")), "has no record");
     }
 }

@@ -30,7 +30,7 @@ pub struct Arguments {
     #[arg(value_name = "RUN.jsonl")]
     runs: Vec<PathBuf>,
     /// A tab-separated table with the columns seed, record and optionally bound; may be repeated
-    /// [default: Bivalent's own for seeds 1-100]
+    /// [default: Bivalent's own for seeds 1-2000]
     #[arg(long, value_name = "FILE")]
     records: Vec<PathBuf>,
     /// Score against the runs alone
@@ -68,9 +68,14 @@ fn page_name(text: &str) -> Result<PathBuf, &'static str> {
     is_page.then(|| text.into()).ok_or("expected a name that ends in .html")
 }
 
+/// The built-in records. Only knights has any, and another problem does not wait for the table.
+pub fn records_of(problem: Problem) -> Records {
+    if problem == Problem::Knights { Records::built_in() } else { Records::default() }
+}
+
 /// The tables at `paths` as one, or else the built-in records.
-fn read_records(paths: &[PathBuf]) -> anyhow::Result<Records> {
-    let mut records = if paths.is_empty() { Records::built_in() } else { Records::default() };
+fn read_records(paths: &[PathBuf], problem: Problem) -> anyhow::Result<Records> {
+    let mut records = if paths.is_empty() { records_of(problem) } else { Records::default() };
     for path in paths {
         records.read(open(path)?).with_context(|| input_name(path))?;
     }
@@ -101,13 +106,15 @@ pub fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let mut guard = Guard::reading(arguments.runs.iter().chain(&arguments.records));
     let page =
         arguments.html.iter().flatten().next().map(|it| guard.named(it, PAGE)).transpose()?;
-    let records =
-        if arguments.no_records { Records::default() } else { read_records(&arguments.records)? };
     let mut parts = if arguments.runs.is_empty() { read_project()? } else { Vec::new() };
     for path in &arguments.runs {
         parts.extend(read(path)?);
     }
     let runs = join(parts);
+    let records = match runs.first().filter(|_| !arguments.no_records) {
+        Some(run) => read_records(&arguments.records, run.header.setup.problem)?,
+        None => Records::default(),
+    };
     let is_custom = runs.iter().any(|run| run.header.setup.problem == Problem::Custom);
     ensure!(!is_custom || arguments.records.is_empty(), "only knights has records");
     let against = match (arguments.records_only, arguments.rank) {

@@ -1,17 +1,17 @@
 //! The summary for scripts, which `docs/judging.md` describes.
 
-use bivalent_judge::records::Records;
 use bivalent_judge::run::has_passed;
 use bivalent_judge::run_file::Unjudged;
 use bivalent_report::{Against, Report};
 use serde_json::json;
 
 use super::standing::{Standing, repeat, unjudged};
+use crate::report::records_of;
 
 const VERSION: u32 = 1;
 
 pub fn text(standing: &Standing) -> anyhow::Result<String> {
-    let records = Records::built_in();
+    let records = records_of(standing.header.setup.problem);
     let report = Report::new(&Vec::from_iter(&standing.runs), &records, Against::Best, &[])?;
     let mut programs = Vec::new();
     for ((run, figures), relative) in

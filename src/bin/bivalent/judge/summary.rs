@@ -4,18 +4,18 @@ use std::path::Path;
 
 use bivalent_judge::judging::Shrunk;
 use bivalent_judge::keep;
-use bivalent_judge::records::Records;
 use bivalent_judge::run::{CaseName, Judged, Scoring, Way, has_passed};
 use bivalent_report::{Against, Field, Report, Run, against_earlier, aligned, words};
 
 use super::standing::{Standing, failures, repeat, unjudged};
 use crate::console::printable;
+use crate::report::records_of;
 
 const FAILURES_SHOWN: usize = 10;
 
 pub fn text(standing: &Standing) -> anyhow::Result<String> {
     let Standing { header, runs, reused, path, earlier, notes, shrunk, .. } = standing;
-    let records = Records::built_in();
+    let records = records_of(header.setup.problem);
     let report = Report::new(&Vec::from_iter(runs), &records, Against::Best, &[])?;
     let is_many = runs.len() > 1;
 

@@ -1,22 +1,24 @@
 //! The best known knights scores: tab-separated tables with the columns `seed` and `record`, and
 //! optionally `bound`. Bivalent's own table also holds each placement.
 
+mod packing;
+
 use std::collections::BTreeMap;
 use std::fmt;
 use std::io::Read;
 
 use anyhow::{Context, bail, ensure};
-use bivalent_rules::Grid;
 use bivalent_rules::knights::{Placement, check, generate};
 use csv::{ReaderBuilder, StringRecord};
 
+use self::packing::{from_hexadecimal, pack, unpack};
 use crate::process::MEGABYTE;
 
-const BUILT_IN: &str = include_str!("../records.tsv");
+const BUILT_IN: &str = include_str!("../../records.tsv");
 const FORMAT: &str = "# bivalent-records ";
-const VERSION: &str = "1";
+/// Version 1 has each placement in hexadecimal, in a column `placement`.
+const VERSIONS: [&str; 2] = ["1", "2"];
 const MAX_BYTES: u64 = 256 * MEGABYTE;
-const CELLS_PER_DIGIT: usize = 4;
 
 /// What is known of one seed.
 #[derive(Debug, Clone, PartialEq)]
@@ -25,8 +27,7 @@ pub struct Record {
     pub knights: u32,
     /// No placement has more.
     pub bound: Option<u32>,
-    /// The cells row by row, four to a hexadecimal digit, the first in its highest bit.
-    placement: Option<String>,
+    packed: Option<String>,
 }
 
 /// Records by seed. It displays as Bivalent's own table.
@@ -76,8 +77,8 @@ impl Records {
         let fields = Vec::from_iter(row.iter().map(|field| field.trim().trim_matches('"').trim()));
         if let Some(version) = fields[0].strip_prefix(FORMAT).map(str::trim) {
             ensure!(
-                version == VERSION,
-                "format version {version}, but this Bivalent reads {VERSION}"
+                VERSIONS.contains(&version),
+                "format version {version}, but this Bivalent reads 1 and 2"
             );
         }
         let is_comment = fields[0].starts_with('#') && !(columns.is_some() && is_row(&fields));
@@ -101,10 +102,12 @@ impl Records {
         let seed = number(field("seed"), "seed")?;
         let knights = number(field("record"), "record")?;
         let bound = field("bound").map(|bound| number(Some(bound), "bound")).transpose()?;
-        self.merge(
-            seed,
-            Record { knights, bound, placement: field("placement").map(str::to_owned) },
-        )
+        let repacked = || {
+            let (digits, board) = (field("placement")?, generate(seed).ok()?.board);
+            Some(pack(&board, &from_hexadecimal(&board, digits)?))
+        };
+        let packed = field("packed").map(str::to_owned).or_else(repacked);
+        self.merge(seed, Record { knights, bound, packed })
     }
 
     fn merge(&mut self, seed: i64, new: Record) -> anyhow::Result<()> {
@@ -126,24 +129,14 @@ impl Records {
         placement: &Placement,
         bound: Option<u32>,
     ) -> anyhow::Result<()> {
-        let knights = check(&generate(seed)?.board, placement)? as u32;
-        let digit = |cells: &[bool]| {
-            let bits = cells.iter().enumerate().map(|(at, &knight)| u32::from(knight) << (3 - at));
-            char::from_digit(bits.sum(), 16)
-        };
-        let placement = placement.grid().values().chunks(CELLS_PER_DIGIT).map(digit).collect();
-        self.merge(seed, Record { knights, bound, placement })
+        let board = generate(seed)?.board;
+        let knights = check(&board, placement)? as u32;
+        self.merge(seed, Record { knights, bound, packed: Some(pack(&board, placement)) })
     }
 
     /// The stored placement of a seed, unchecked.
     pub fn placement(&self, seed: i64) -> Option<Placement> {
-        let board = generate(seed).ok()?.board;
-        let (text, cells) = (self.get(seed)?.placement.as_ref()?, board.height() * board.width());
-        let digits: Vec<_> = text.chars().map(|digit| digit.to_digit(16)).collect::<Option<_>>()?;
-        let bits = digits.iter().flat_map(|digit| [8, 4, 2, 1].map(|bit| digit & bit != 0));
-        (digits.len() == cells.div_ceil(CELLS_PER_DIGIT)).then(|| {
-            Placement::from_grid(Grid::from_values(board.width(), bits.take(cells).collect()))
-        })
+        unpack(&generate(seed).ok()?.board, self.get(seed)?.packed.as_ref()?)
     }
 }
 
@@ -178,10 +171,10 @@ fn number<T: std::str::FromStr>(field: Option<&str>, column: &str) -> anyhow::Re
 
 impl fmt::Display for Records {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(out, "{FORMAT}{VERSION}\nseed\trecord\tbound\tplacement")?;
-        self.0.iter().try_for_each(|(seed, Record { knights, bound, placement })| {
+        writeln!(out, "{FORMAT}2\nseed\trecord\tbound\tpacked")?;
+        self.0.iter().try_for_each(|(seed, Record { knights, bound, packed })| {
             let bound = bound.map(|bound| bound.to_string()).unwrap_or_default();
-            writeln!(out, "{seed}\t{knights}\t{bound}\t{}", placement.as_deref().unwrap_or(""))
+            writeln!(out, "{seed}\t{knights}\t{bound}\t{}", packed.as_deref().unwrap_or(""))
         })
     }
 }
@@ -198,18 +191,22 @@ mod tests {
     #[test]
     fn every_built_in_record_passes_the_checker() {
         let records = Records::built_in();
-        for seed in 1..=100 {
-            let Record { knights, .. } = records.get(seed).unwrap();
+        for seed in 1..=2000 {
+            let Record { knights, bound, .. } = records.get(seed).unwrap();
+            assert!(bound.is_some(), "seed {seed}");
             let placement = records.placement(seed).unwrap();
             assert_eq!(check(&generate(seed).unwrap().board, &placement), Ok(*knights as usize));
         }
     }
 
     #[test]
-    fn a_table_of_version_1_is_read_and_written() {
+    fn a_table_of_each_version_is_read_and_the_last_is_written() {
         const SAMPLE: &str =
+            "# bivalent-records 2\nseed\trecord\tbound\tpacked\n1\t15\t15\tVTrBiKA\n";
+        const FIRST: &str =
             "# bivalent-records 1\nseed\trecord\tbound\tplacement\n1\t15\t15\t5518ac03080a0\n";
-        let stored = read(SAMPLE).unwrap();
+        let stored = read(FIRST).unwrap();
+        assert_eq!(stored, read(SAMPLE).unwrap());
         let mut records = Records::default();
         let empty = Placement::from_rows(&[".........."; 5]).unwrap();
         records.offer(1, &empty, Some(15)).unwrap();
@@ -264,7 +261,7 @@ mod tests {
             ("\r\nseed\trecord\r\r\n\n1\n", "line 5: the record is missing"),
             ("seed\trecord\n1\t5\t\"note\n2\t6\n", "line 2: a quote is left open"),
             ("seed\trecord\tbound\n1\t5\t4\n", "line 2: seed 1 has a record of 5"),
-            ("# bivalent-records 2\n", "line 1: format version 2"),
+            ("# bivalent-records 3\n", "line 1: format version 3"),
         ] {
             let error = format!("{:#}", read(text).unwrap_err());
             assert!(error.starts_with(message), "{error}");
