@@ -74,13 +74,12 @@ impl Tile {
         (Self { window, needs_one, needs_none, free }, knights)
     }
 
-    /// The share of the free cells that attack a pawn.
-    pub fn pawn_contact(&self) -> f64 {
+    /// The share of the free cells that are among `cells`.
+    pub fn share_of(&self, cells: &Bitboard) -> f64 {
         let count = |cells: &Bitboard| -> u32 {
             self.rows().map(|row| (cells[row] & self.free[row]).count_ones()).sum()
         };
-        f64::from(count(&self.needs_one) + count(&self.needs_none))
-            / f64::from(count(&self.free).max(1))
+        f64::from(count(cells)) / f64::from(count(&self.free).max(1))
     }
 
     /// Puts `knights` in place of those that `draft` has on the tile.
