@@ -9,7 +9,7 @@ seeds=2001,2003,2013,2015,2016,2021,2027,2028,2031,2033,2037,2038,2039,2043,2044
 seeds+=,2062,2064,2065,2072,2074,2076,2084,2086,2088,2092,2101,2103,2106,2110,2113,2120,2121,2123,2125,2127
 seeds+=,2129,2135,2137,2139,2140,2143,2146,2148,2149,2150,2151,2152,2153,2160,2165,2167,2171,2174,2178,2179
 cargo run --quiet --release --manifest-path "$(dirname "$0")/../Cargo.toml" \
-    -p bivalent-knights --features tuning --example tune -- "${1:-500}" "${2:-$seeds}" \
+    -p bivalent-knights --features tuning --example tune -- "${1:-300}" "${2:-$seeds}" \
     '' \
     rng=2 \
     drift_seam=20,refine_seam=100 \
