@@ -89,9 +89,8 @@ impl<'a> Budget<'a> {
         is_over
     }
 
-    /// Whether the whole solve must end now. Only a job that must reach every part of the board,
-    /// however small its share, asks this in place of [`Self::is_over`].
-    pub fn is_cut_off(&mut self) -> bool {
+    /// Whether the whole solve must end now.
+    fn is_cut_off(&mut self) -> bool {
         let fraction = self.overall_fraction();
         (self.watcher)(fraction)
     }
@@ -147,6 +146,17 @@ impl<'a> Budget<'a> {
         drop(own);
         self.spend(spent);
         result
+    }
+
+    /// Runs the jobs one after another, with equal shares. When some run late the rest are shortened, and
+    /// none is left out unless the whole solve ends.
+    pub fn in_turn<Job>(&mut self, jobs: &[Job], mut run: impl FnMut(&Job, &mut Budget<'_>)) {
+        for (done, job) in jobs.iter().enumerate() {
+            self.share(1.0 / (jobs.len() - done) as f64, |budget| run(job, budget));
+            if self.is_cut_off() {
+                return;
+            }
+        }
     }
 
     /// Runs `job` on this budget. `pulse` hears the overall fraction whenever the job asks whether
@@ -210,6 +220,16 @@ mod tests {
             assert_eq!((share.fraction(), share.overall_fraction()), (0.5, 0.625));
         });
         assert_eq!(budget.work_left(), 3 * WORK_PER_EFFORT);
+    }
+
+    #[test]
+    fn a_late_job_shortens_the_rest_and_leaves_none_out() {
+        let mut efforts = Vec::new();
+        of_effort(16).in_turn(&[10, 2, 9, 0], |effort, budget| {
+            efforts.push(budget.work_left() / WORK_PER_EFFORT);
+            budget.spend(effort * WORK_PER_EFFORT);
+        });
+        assert_eq!(efforts, [4, 2, 2, 0]);
     }
 
     #[test]

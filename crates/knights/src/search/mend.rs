@@ -1,86 +1,76 @@
 //! Makes a draft valid: by worms that search ever further, and in the end by lifting whole chains.
+//!
+//! Invariant: `broken` lists every broken knight of the draft, so that no step reads the whole board.
 
 use super::draft::Draft;
 use super::field::Field;
 use super::worm::{WORK_PER_NODE, Worm};
+use crate::budget::Budget;
 use crate::tuning::Tuning;
 
 /// Fewer nodes do not hold the flips around one knight.
 const LEAST_NODES: f64 = 10.0;
 /// About 10 ms: a walk cannot be interrupted.
 const MOST_NODES: usize = 50_000;
-/// What looking for broken knights costs.
-const WORK_PER_CELL: u64 = 6;
+const WORK_PER_LIFT: u64 = 60;
 
-/// A mending under way.
-pub(super) struct Mender {
-    worm: Worm,
-    /// The broken knights that are still to be tried with this many nodes.
-    waiting: Vec<usize>,
-    nodes: usize,
-    revisits: u8,
-    tuning: Tuning,
-}
-
-impl Mender {
-    /// Aims to take no more than `work`.
-    pub fn new(field: &Field, draft: &Draft, work: u64, tuning: &Tuning) -> Self {
-        let waiting: Vec<usize> = draft.broken(field, field.whole()).collect();
-        let nodes = work / WORK_PER_NODE / (waiting.len() as u64 + 1);
-        let nodes = (nodes as f64).clamp(LEAST_NODES, tuning.worm_nodes) as usize;
-        let worm = Worm::new(tuning.worm_hope as i32);
-        Self { worm, waiting, nodes, revisits: tuning.worm_revisits as u8, tuning: *tuning }
-    }
-
-    /// Whether the draft is valid, or worms can do no more.
-    pub fn is_done(&self) -> bool {
-        self.waiting.is_empty()
-    }
-
-    /// Goes on for about this much work, and returns what it took.
-    pub fn advance(&mut self, field: &Field, draft: &mut Draft, work: u64) -> u64 {
-        let mut spent = 0;
-        while spent < work
-            && let Some(index) = self.waiting.pop()
-        {
-            if draft.is_broken(field, index) {
-                spent += self.worm.walk(field, draft, index, self.revisits, self.nodes);
-            }
-            if self.waiting.is_empty() && self.nodes < MOST_NODES {
-                self.waiting.extend(draft.broken(field, field.whole()));
-                self.revisits += u8::from(self.nodes as f64 >= self.tuning.worm_nodes);
-                self.nodes = MOST_NODES.min((self.tuning.worm_growth * self.nodes as f64) as usize);
-                spent += WORK_PER_CELL * field.needs.len() as u64;
-                debug_assert_eq!(draft.knights, draft.recount());
+/// Goes on until the draft is valid, worms can do no more, or the budget is over.
+pub(super) fn send_worms(
+    field: &Field,
+    draft: &mut Draft,
+    broken: &mut Vec<usize>,
+    tuning: &Tuning,
+    budget: &mut Budget<'_>,
+) {
+    let nodes = budget.work_left() / WORK_PER_NODE / (broken.len() as u64 + 1);
+    let mut nodes = (nodes as f64).clamp(LEAST_NODES, tuning.worm_nodes) as usize;
+    let (mut worm, mut revisits) = (Worm::new(tuning.worm_hope as i32), tuning.worm_revisits as u8);
+    while !broken.is_empty() && !budget.is_over() {
+        for start in broken.clone().into_iter().rev() {
+            if draft.is_broken(field, start) {
+                let work = worm.walk(field, draft, start, revisits, nodes);
+                broken.extend(worm.touched(field).filter(|&index| draft.is_broken(field, index)));
+                if budget.charge(work).is_err() {
+                    break;
+                }
             }
         }
-        spent
-    }
-}
-
-/// Lifts broken knights until none is left. Each takes its whole chain with it.
-pub(super) fn lift_broken(field: &Field, draft: &mut Draft) {
-    let mut doubtful = Vec::new();
-    for index in field.rows(field.whole()).flatten() {
-        doubtful.push(index);
-        while let Some(index) = doubtful.pop() {
-            if !draft.is_broken(field, index) {
-                continue;
-            }
-            // Of a knight that attacks too many, only one branch need go.
-            let is_over = draft.surplus(field, index) > 0;
-            let is_knight = |draft: &Draft, index: usize| draft.cells[index] != 0;
-            let branch = field
-                .targets(index)
-                .into_iter()
-                .find(|&target| is_over && is_knight(draft, target));
-            let lifted = branch.unwrap_or(index);
-            draft.flip(lifted);
-            doubtful.extend(
-                field.targets(lifted).into_iter().filter(|&target| is_knight(draft, target)),
-            );
+        broken.retain(|&index| draft.is_broken(field, index));
+        broken.sort_unstable();
+        broken.dedup();
+        if nodes == MOST_NODES {
+            break;
         }
+        revisits += u8::from(nodes as f64 >= tuning.worm_nodes);
+        nodes = MOST_NODES.min((tuning.worm_growth * nodes as f64) as usize);
     }
     debug_assert_eq!(draft.knights, draft.recount());
-    debug_assert_eq!(draft.broken(field, field.whole()).next(), None);
+}
+
+/// Lifts broken knights until none is left. Each takes its whole chain with it. Gives up once the
+/// draft has fewer than `least` knights.
+pub(super) fn lifted(
+    field: &Field,
+    mut draft: Draft,
+    mut broken: Vec<usize>,
+    least: usize,
+    budget: &mut Budget<'_>,
+) -> Option<Draft> {
+    while draft.knights >= least {
+        let Some(index) = broken.pop() else {
+            debug_assert_eq!(draft.broken(field, field.whole()).next(), None);
+            return Some(draft);
+        };
+        if !draft.is_broken(field, index) {
+            continue;
+        }
+        // Of a knight that attacks too many, only one branch need go.
+        let is_over = draft.surplus(field, index) > 0;
+        let branch = field.targets(index).into_iter().find(|&at| is_over && draft.cells[at] != 0);
+        let lifted = branch.unwrap_or(index);
+        draft.flip(lifted);
+        broken.extend(field.targets(lifted).into_iter().filter(|&at| draft.cells[at] != 0));
+        budget.spend(WORK_PER_LIFT);
+    }
+    None
 }

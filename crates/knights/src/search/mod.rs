@@ -13,7 +13,6 @@ mod kernel;
 mod mend;
 mod mutation;
 mod random;
-mod repair;
 mod round;
 mod schedule;
 mod start;

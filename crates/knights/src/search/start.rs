@@ -3,9 +3,13 @@
 use super::bitboard::MAX_SIDE;
 use super::draft::Draft;
 use super::frames::frames;
-use super::repair::{lifted, refine_faults, repair};
-use super::workshop::Workshop;
+use super::mend::{lifted, send_worms};
+use super::tile::cover;
+use super::workshop::{Workshop, batches, work_per_sweep};
 use crate::budget::Budget;
+
+/// What the passes over the whole board cost in each try.
+const WORK_PER_CELL: u64 = 20;
 
 /// No worse than `given`, if that is valid. A start is repaired only if its sound knights outnumber
 /// the best so far, so a bad one costs nothing. `tell` hears the fraction done and the best so far.
@@ -16,17 +20,18 @@ pub(super) fn first_placement(
     tell: &mut dyn FnMut(f64, &Draft),
 ) -> Draft {
     let Workshop { field, tuning, .. } = *workshop;
-    let broken = |draft: &Draft| draft.broken(field, field.whole()).count();
-    let mut best = given.take_if(|given| broken(given) == 0).unwrap_or_else(|| Draft::empty(field));
+    let broken = |draft: &Draft| Vec::from_iter(draft.broken(field, field.whole()));
+    let mut best =
+        given.take_if(|given| broken(given).is_empty()).unwrap_or_else(|| Draft::empty(field));
     tell(budget.overall_fraction(), &best);
     for mut start in [Some(frames(field, tuning)), given].into_iter().flatten() {
         let broken = broken(&start);
-        if best.knights > 0 && start.knights - broken <= best.knights {
+        if best.knights > 0 && start.knights - broken.len() <= best.knights {
             continue;
         }
         // A hurried repair may spread a few faults to long chains, and lose more than lifting does.
-        if tuning.repair_loss * (broken as f64) < start.knights as f64 {
-            best.keep_better(lifted(field, &start, budget));
+        if tuning.repair_loss * (broken.len() as f64) < start.knights as f64 {
+            best = lifted(field, start.clone(), broken, best.knights, budget).unwrap_or(best);
         }
         let work = tuning.start_work * field.needs.len() as f64;
         let pulse = |fraction| tell(fraction, &best);
@@ -37,4 +42,61 @@ pub(super) fn first_placement(
         best.keep_better(repaired);
     }
     best
+}
+
+/// Sends worms after the faults, and lifts what they leave. Where either takes long chains, it goes on from
+/// before that step, refines around the faults, and tries again.
+fn repair(workshop: &mut Workshop<'_>, mut draft: Draft, budget: &mut Budget<'_>) -> Draft {
+    let Workshop { field, tuning, .. } = *workshop;
+    let (mut best, mut sweeps) = (Draft::empty(field), tuning.repair_sweeps);
+    let least_bearable = |draft: &Draft, broken: &[usize]| {
+        let loss = tuning.repair_loss * broken.len() as f64;
+        draft
+            .knights
+            .saturating_sub(loss.max(tuning.repair_loss_share * draft.knights as f64) as usize)
+    };
+    for attempt in 1.. {
+        budget.spend(WORK_PER_CELL * field.needs.len() as u64);
+        let (mut wormed, mut broken) =
+            (draft.clone(), Vec::from_iter(draft.broken(field, field.whole())));
+        let mut least = least_bearable(&draft, &broken);
+        budget.share(tuning.worm_share, |budget| {
+            send_worms(field, &mut wormed, &mut broken, tuning, budget);
+        });
+        if wormed.knights >= least {
+            least = least_bearable(&wormed, &broken);
+            draft.clone_from(&wormed);
+        }
+        best = lifted(field, wormed, broken, best.knights, budget).unwrap_or(best);
+        if best.knights >= least || attempt == tuning.repair_tries as usize || budget.is_over() {
+            break;
+        }
+        // By now faults are few, and small tiles hold them.
+        sweeps *= tuning.repair_growth;
+        refine_faults(workshop, &mut draft, (tuning.repair_side as usize, attempt), sweeps, budget);
+    }
+    best
+}
+
+/// Refines the tiles that have faults for so many sweeps, or for fewer if the budget is short.
+fn refine_faults(
+    workshop: &mut Workshop<'_>,
+    draft: &mut Draft,
+    (side, shift): (usize, usize),
+    sweeps: f64,
+    budget: &mut Budget<'_>,
+) {
+    let (field, mut tiles) = (workshop.field, cover(workshop.field, side, shift));
+    for group in &mut tiles {
+        group.retain(|&window| draft.broken(field, window).next().is_some());
+    }
+    let share = budget.worth(sweeps * work_per_sweep(&tiles), workshop.tuning.repair_share);
+    budget.share(share, |budget| {
+        budget.in_turn(&batches(&tiles, workshop.threads), |batch, budget| {
+            let refined = workshop.evolve(batch, draft, budget, |_, evolution, parent, budget| {
+                evolution.refine(parent, budget);
+            });
+            refined.iter().for_each(|(tile, knights)| tile.paste(knights, field, draft));
+        });
+    });
 }

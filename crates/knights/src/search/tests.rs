@@ -13,9 +13,10 @@ use super::evolution::Evolution;
 use super::field::{Field, Window};
 use super::frames::frames;
 use super::fusion::{Fusion, Individual, Prices};
+use super::mend::{lifted, send_worms};
 use super::mutation::Stripes;
 use super::random::Random;
-use super::tile::{Tile, cover};
+use super::tile::{Tile, cover, knights_in};
 use super::worm::Worm;
 use super::{Task, improve};
 use crate::Backend;
@@ -36,20 +37,21 @@ struct Search<'a> {
     budget: Budget<'a>,
     backend: Backend,
     threads: usize,
+    rng: u64,
     start: Option<&'a Grid<bool>>,
 }
 
 impl Search<'_> {
     fn with_effort(effort: u64) -> Self {
         let budget = Budget::new(None, Some(effort), None);
-        Self { budget, backend: Backend::fastest(), threads: 1, start: None }
+        Self { budget, backend: Backend::fastest(), threads: 1, rng: 1, start: None }
     }
 
     /// The checker sees the result, and every placement that is reported on the way.
     fn run(&mut self, board: &Board) -> Placement {
-        let Self { backend, threads, start, .. } = *self;
+        let Self { backend, threads, rng, start, .. } = *self;
         let task =
-            &Task { needs: &reduce(board), start, enough: usize::MAX, threads, rng: 1, backend };
+            &Task { needs: &reduce(board), start, enough: usize::MAX, threads, rng, backend };
         let mut most = 0;
         let best = improve(task, &mut self.budget, &mut |_, knights, grid| {
             assert!(knights >= most);
@@ -97,7 +99,7 @@ fn to_draft(tile: &Tile, knights: &Bitboard, field: &Field) -> Draft {
 
 fn fused(field: &Field, ours: &Draft, theirs: &Draft, prices: Prices) -> Draft {
     let (tile, knights) = Tile::cut(field, ours, field.whole());
-    let theirs = tile.overlay(&knights, field, theirs);
+    let theirs = tile.overlay(&knights, &knights_in(field, theirs, tile.window));
     let mut ours = Individual::new(&tile, knights);
     Fusion::new(&tile).fuse(&mut ours, &theirs, prices);
     to_draft(&tile, &ours.knights, field)
@@ -144,6 +146,13 @@ fn open_boards_keep_their_stripes() {
     }
 }
 
+/// On five rows, stripes hold two knights a column, and other patterns more.
+#[test]
+fn a_thin_board_gets_away_from_stripes() {
+    let knights = Search::with_effort(300).run(&board(1, 5, 600, 0.0)).knight_count();
+    assert!(10 * knights >= 11 * 2 * 600, "{knights}");
+}
+
 #[test]
 fn obstacles_leave_the_open_ground_full() {
     // A frame's four corners cost about 32 knights. So a clearing holds half of its cells, less twice
@@ -155,6 +164,17 @@ fn obstacles_leave_the_open_ground_full() {
         let knights = Search::with_effort(300).run(&board).knight_count();
         assert!(knights >= least, "{knights} of {least}");
     }
+}
+
+/// The board has nine tiles or more, and the budget is for one round.
+#[test]
+fn a_large_board_gains_tile_by_tile() {
+    let (needs, backend) = (&reduce(&board(1, 300, 300, 0.1)), Backend::fastest());
+    let task = &Task { needs, start: None, enough: usize::MAX, threads: 1, rng: 1, backend };
+    let mut heard = Vec::new();
+    improve(task, &mut Search::with_effort(200).budget, &mut |_, knights, _| heard.push(knights));
+    heard.dedup();
+    assert!(heard.len() >= 9, "{heard:?}");
 }
 
 #[test]
@@ -216,6 +236,23 @@ fn a_worm_mends_most_loose_ends_and_never_harms() {
     assert!(tried >= 30 && 10 * mended >= 9 * tried, "{mended} of {tried}");
 }
 
+/// Worms with little work leave most faults, some of them moved.
+#[test]
+fn mending_keeps_the_list_of_broken_knights() {
+    let board = board(1, 60, 60, 0.03);
+    let field = &Field::new(&reduce(&board));
+    for (percent, effort) in [(30, 1), (30, 30), (60, 5)] {
+        let (mut draft, tuning) = (scattered_draft(&board, field, percent, 1), &Tuning::at(0.0));
+        let budget = &mut Search::with_effort(effort).budget;
+        let mut broken = draft.broken(field, field.whole()).collect();
+        send_worms(field, &mut draft, &mut broken, tuning, budget);
+        assert_eq!(broken, Vec::from_iter(draft.broken(field, field.whole())));
+        let valid = lifted(field, draft.clone(), broken.clone(), 0, budget).unwrap();
+        assert_eq!(faults(field, &valid), 0);
+        assert!(lifted(field, draft, broken, valid.knights + 1, budget).is_none());
+    }
+}
+
 /// Each parent is a good placement of one half of the board, which a wall parts from the other half.
 #[test]
 fn relinking_takes_the_better_half_of_each_placement() {
@@ -230,7 +267,7 @@ fn relinking_takes_the_better_half_of_each_placement() {
     for effort in [0, 3] {
         let (mut ours, budget) =
             (Individual::new(&tile, knights.clone()), &mut Search::with_effort(effort).budget);
-        let theirs = tile.overlay(&knights, &field, &half(false));
+        let theirs = &knights_in(&field, &half(false), tile.window);
         Evolution::new(&tile, Backend::fastest(), 3000.0, Random::new(1))
             .relink(&mut ours, theirs, budget);
         let grid = field.to_grid(&to_draft(&tile, &ours.knights, &field).cells);
@@ -250,11 +287,13 @@ fn a_short_budget_leaves_no_part_of_a_large_board_bare() {
     assert!(knights.iter().flatten().all(|&knights| knights > 50 * 50 / 5), "{knights:?}");
 }
 
+/// One run in ten finds a layout that is over a hundredth better by luck, so three are added up.
 #[test]
 fn more_effort_or_threads_lose_a_hundredth_at_most() {
     for board in [board(1, 6, 600, 0.0), board(1, 10, 500, 0.0), generate(1110).unwrap().board] {
-        let knights = |effort, threads| {
-            Search { threads, ..Search::with_effort(effort) }.run(&board).knight_count()
+        let knights = |effort, threads| -> usize {
+            let search = |rng| Search { threads, rng, ..Search::with_effort(effort) };
+            (1..=3).map(|rng| search(rng).run(&board).knight_count()).sum()
         };
         let (less, more, threads) = (knights(60, 1), knights(300, 1), knights(300, 64));
         assert!(100 * more >= 99 * less && 100 * threads >= 99 * more, "{less}, {more}, {threads}");

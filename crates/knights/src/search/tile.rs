@@ -59,7 +59,7 @@ impl Tile {
         };
         let rows = inner(window.top, window.height, board.height);
         let columns = row_mask(inner(window.left, window.width, board.width));
-        let knights = pack(board, window, &draft.cells, |knight| knight != 0);
+        let knights = knights_in(board, draft, window);
         let mut needs_one = pack(board, window, &board.needs, |need| need == 1);
         let mut needs_none = pack(board, window, &board.needs, |need| need == 0);
         let mut free = pack(board, window, &board.needs, |need| need >= 0);
@@ -74,29 +74,30 @@ impl Tile {
         (Self { window, needs_one, needs_none, free }, knights)
     }
 
-    /// The share of the free cells that are among `cells`.
-    pub fn share_of(&self, cells: &Bitboard) -> f64 {
+    /// The share of the free cells that attack a pawn.
+    pub fn pawn_contact(&self) -> f64 {
         let count = |cells: &Bitboard| -> u32 {
             self.rows().map(|row| (cells[row] & self.free[row]).count_ones()).sum()
         };
-        f64::from(count(cells)) / f64::from(count(&self.free).max(1))
+        f64::from(count(&self.needs_one) + count(&self.needs_none))
+            / f64::from(count(&self.free).max(1))
     }
 
-    /// Puts `knights` in place of those that `draft` has on the tile.
+    /// Puts `knights` in place of those that `draft` has on the free cells.
     pub fn paste(&self, knights: &Bitboard, board: &Field, draft: &mut Draft) {
-        let rows = self.rows().zip(board.rows(self.window));
-        for (row, indices) in rows {
+        for (row, indices) in self.rows().zip(board.rows(self.window)) {
             for (column, index) in indices.enumerate() {
-                draft.set(index, knights[row] >> column & 1 == 1);
+                if self.free[row] >> column & 1 == 1 {
+                    draft.set(index, knights[row] >> column & 1 == 1);
+                }
             }
         }
     }
 
-    /// The knights that `draft` has on the free cells, within the rim of `knights`.
-    pub fn overlay(&self, knights: &Bitboard, board: &Field, draft: &Draft) -> Individual {
-        let theirs = pack(board, self.window, &draft.cells, |knight| knight != 0);
+    /// `theirs` on the free cells, within the rim of `ours`.
+    pub fn overlay(&self, ours: &Bitboard, theirs: &Bitboard) -> Individual {
         let rows =
-            self.rows().map(|row| knights[row] & !self.free[row] | theirs[row] & self.free[row]);
+            self.rows().map(|row| ours[row] & !self.free[row] | theirs[row] & self.free[row]);
         Individual::new(self, Bitboard::from_rows(rows))
     }
 
@@ -113,6 +114,10 @@ impl Tile {
             knights[row] & (three | !two)
         }))
     }
+}
+
+pub(super) fn knights_in(board: &Field, draft: &Draft, window: Window) -> Bitboard {
+    pack(board, window, &draft.cells, |knight| knight != 0)
 }
 
 /// Adds `attackers` to the cells that attack at least one, two and three pieces.

@@ -1,6 +1,7 @@
-//! Work on a draft, tile by tile, on as many tiles at once as there are threads.
+//! Work on the tiles of a draft, on as many at once as there are threads.
 
 use super::anneal::Stack;
+use super::bitboard::Bitboard;
 use super::draft::Draft;
 use super::evolution::Evolution;
 use super::field::{Field, Window};
@@ -24,44 +25,35 @@ pub(super) struct Workshop<'a> {
 }
 
 impl Workshop<'_> {
-    /// So many workshops that share the threads, each with its own random numbers.
+    /// So many workshops, each with its own random numbers.
     pub fn divide(&mut self, parts: usize) -> Vec<Self> {
-        let threads = (self.threads / parts).max(1);
-        (0..parts).map(|_| Self { threads, random: self.random.fork(), ..*self }).collect()
+        (0..parts).map(|_| Self { random: self.random.fork(), ..*self }).collect()
     }
 
-    /// Lets `step` change the knights on each tile. The tiles share the budget equally: when some
-    /// run late, the rest are shortened and none is left out.
-    pub fn on_tiles(
+    /// What `step` makes of the knights that `draft` has in each window, all at once. It is told the
+    /// window's place in the list.
+    pub fn evolve(
         &mut self,
-        tiles: &Cover,
-        draft: &mut Draft,
+        windows: &[Window],
+        draft: &Draft,
         budget: &mut Budget<'_>,
-        step: impl Fn(&mut Evolution<'_>, &mut Individual, &mut Budget<'_>) + Sync,
-    ) {
-        let Self { field, backend, threads, .. } = *self;
-        let batches = Vec::from_iter(tiles.iter().flat_map(|group| group.chunks(threads)));
-        let mut left: usize = tiles.iter().map(Vec::len).sum();
-        for batch in batches {
-            let share = batch.len() as f64 / left as f64;
-            let work = budget.affordable() as f64 / left as f64;
-            let jobs = batch.iter().map(|&window| (window, self.random.fork())).collect();
-            let evolve = |(window, random): (Window, Random), budget: &mut Budget<'_>| {
-                let (tile, knights) = Tile::cut(field, draft, window);
-                budget.spend(WORK_PER_CELL * (window.height * window.width) as u64);
-                let mut parent = Individual::new(&tile, knights);
-                let sweeps = work / work_of_sweep(&window);
-                step(&mut Evolution::new(&tile, backend, sweeps, random), &mut parent, budget);
-                (tile, parent.knights)
-            };
-            let results = budget.share(share, |budget| budget.spread(jobs, evolve));
-            results.iter().for_each(|(tile, knights)| tile.paste(knights, field, draft));
-            left -= batch.len();
-            if budget.is_cut_off() {
-                return;
-            }
-        }
+        step: impl Fn(usize, &mut Evolution<'_>, &mut Individual, &mut Budget<'_>) + Sync,
+    ) -> Vec<(Tile, Bitboard)> {
+        let jobs = (0..windows.len()).map(|at| (at, self.random.fork())).collect();
+        budget.spread(jobs, |(at, random), budget| {
+            let (tile, knights) = Tile::cut(self.field, draft, windows[at]);
+            let sweeps = budget.work_left() as f64 / work_of_sweep(&tile.window);
+            budget.spend(WORK_PER_CELL * (tile.window.height * tile.window.width) as u64);
+            let mut parent = Individual::new(&tile, knights);
+            step(at, &mut Evolution::new(&tile, self.backend, sweeps, random), &mut parent, budget);
+            (tile, parent.knights)
+        })
     }
+}
+
+/// The windows that so many threads take at once.
+pub(super) fn batches(tiles: &Cover, threads: usize) -> Vec<&[Window]> {
+    tiles.iter().flat_map(|group| group.chunks(threads)).collect()
 }
 
 /// Of one sweep over each of the tiles.

@@ -98,14 +98,22 @@ impl Worm {
         WORK_PER_NODE * self.nodes.len() as u64 + WORK_PER_FLIP * std::mem::take(&mut self.flips)
     }
 
-    /// The faults that the applied flips have removed, counted on all cells that they touch.
+    /// The cells that the last walk has flipped.
+    fn way(&self) -> impl Iterator<Item = usize> + Clone {
+        let nodes = std::iter::successors(Some(self.at), |&node| Some(self.nodes[node].parent));
+        nodes.take_while(|&node| node != 0).map(|node| self.nodes[node].flipped)
+    }
+
+    /// Those cells and their targets, some of them more than once.
+    pub fn touched(&self, field: &Field) -> impl Iterator<Item = usize> {
+        self.way().flat_map(|index| field.targets(index)).chain(self.way())
+    }
+
+    /// The faults that the last walk has removed, counted afresh.
     fn recount_removed_faults(&self, field: &Field, draft: &mut Draft) -> i32 {
-        let way = std::iter::successors(Some(self.at), |&node| Some(self.nodes[node].parent));
-        let flipped = way.take_while(|&node| node != 0).map(|node| self.nodes[node].flipped);
-        let touched: BTreeSet<usize> =
-            flipped.clone().flat_map(|index| field.targets(index)).chain(flipped.clone()).collect();
+        let touched = BTreeSet::from_iter(self.touched(field));
         let mut faults_after_flipping = || {
-            flipped.clone().for_each(|index| draft.flip(index));
+            self.way().for_each(|index| draft.flip(index));
             draft.faults(field, touched.iter().copied())
         };
         let before = faults_after_flipping();
