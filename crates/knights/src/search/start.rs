@@ -25,13 +25,17 @@ pub(super) fn first_placement(
         given.take_if(|given| broken(given).is_empty()).unwrap_or_else(|| Draft::empty(field));
     tell(budget.overall_fraction(), &best);
     for mut start in [Some(frames(field, tuning)), given].into_iter().flatten() {
-        let broken = broken(&start);
+        let mut broken = broken(&start);
         if best.knights > 0 && start.knights - broken.len() <= best.knights {
             continue;
         }
-        // A hurried repair may spread a few faults to long chains, and lose more than lifting does.
+        // Refining may spread a few faults to long chains, and lose more than mending them as they are.
         if tuning.repair_loss * (broken.len() as f64) < start.knights as f64 {
-            best = lifted(field, start.clone(), broken, best.knights, budget).unwrap_or(best);
+            let mut start = start.clone();
+            budget.share(tuning.first_worm_share, |budget| {
+                send_worms(field, &mut start, &mut broken, tuning, budget);
+            });
+            best = lifted(field, start, broken, best.knights, budget).unwrap_or(best);
         }
         let work = tuning.start_work * field.needs.len() as f64;
         let pulse = |fraction| tell(fraction, &best);
