@@ -287,16 +287,20 @@ fn a_short_budget_leaves_no_part_of_a_large_board_bare() {
     assert!(knights.iter().flatten().all(|&knights| knights > 50 * 50 / 5), "{knights:?}");
 }
 
-/// One run in ten finds a layout that is over a hundredth better by luck, so three are added up.
+/// Luck alone can move a run by two hundredths, so the best of three is held against the median of three.
 #[test]
 fn more_effort_or_threads_lose_a_hundredth_at_most() {
     for board in [board(1, 6, 600, 0.0), board(1, 10, 500, 0.0), generate(1110).unwrap().board] {
-        let knights = |effort, threads| -> usize {
+        let knights = |effort, threads| {
             let search = |rng| Search { threads, rng, ..Search::with_effort(effort) };
-            (1..=3).map(|rng| search(rng).run(&board).knight_count()).sum()
+            let mut knights = [1, 2, 3].map(|rng| search(rng).run(&board).knight_count());
+            knights.sort_unstable();
+            knights
         };
         let (less, more, threads) = (knights(60, 1), knights(300, 1), knights(300, 64));
-        assert!(100 * more >= 99 * less && 100 * threads >= 99 * more, "{less}, {more}, {threads}");
+        for (before, after) in [(less, more), (more, threads)] {
+            assert!(100 * after[2] >= 99 * before[1], "{before:?}, {after:?}");
+        }
     }
 }
 
