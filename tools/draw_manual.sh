@@ -14,7 +14,7 @@ board=$work/board
 
 # The seeds are chosen so that every step has something to show.
 "$bivalent" knights generate --seed 15 --size 32x40 --density 0.035 >"$board"
-cargo run --quiet -p bivalent-knights --features tuning --example steps -- "$board" 16 11 "$work"
+cargo run --quiet -p bivalent-knights --features tuning --example steps -- "$board" 16 4 "$work"
 for placement in "$work"/*.txt; do
     step=$(basename "$placement" .txt)
     "$bivalent" knights draw "$board" "$placement" --plain --cell 7 -o "docs/images/$step.png"
