@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
-# Knights on large and unusual boards, beside the baseline, and when Ctrl-C ends a long solve.
-# Usage: benches/boards.sh
+# Knights on large and unusual boards, in 10 s and when Ctrl-C ends a long solve.
+# Usage: [BIVALENT=FILE] benches/boards.sh
 set -euo pipefail
 export LC_ALL=C
-# shellcheck source=benches/builds.sh
-. "$(dirname "$0")/builds.sh"
+root=$(dirname "$0")/..
+[ -n "${BIVALENT-}" ] || cargo build --quiet --release --manifest-path "$root/Cargo.toml"
+bivalent=${BIVALENT:-$root/target/release/bivalent}
 board=$(mktemp)
 trap 'rm "$board"' EXIT
 
@@ -12,12 +13,11 @@ knights() {
     { "$@" "$board" 2>/dev/null || true; } | awk '{ knights += gsub(/K/, "") } END { printf "\t%d", knights }'
 }
 
-printf 'board\tp\tmore pawns\tbaseline, 10 s\t10 s\tstopped at 2 s\n'
+printf 'board\tp\tmore pawns\t10 s\tstopped at 2 s\n'
 while read -r size pawns is_pawn; do
     "$bivalent" knights generate --seed 1 --size "$size" --density "$pawns" |
         awk -F '' -v OFS= "{ r = NR - 1; for (c = 1; r && c <= NF; c++) if (${is_pawn:-0}) \$c = \"P\"; print }" >"$board"
     printf '%s\t%s\t%s' "$size" "$pawns" "$is_pawn"
-    knights "$baseline" knights solve --time 10
     knights "$bivalent" knights solve --time 10
     knights timeout -s INT 2 "$bivalent" knights solve --time 100
     echo

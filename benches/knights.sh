@@ -1,19 +1,24 @@
 #!/usr/bin/env bash
-# The knights solver beside the baseline, an earlier commit: the contest score by time and pawn density.
-# Usage: [SEEDS=1-100] [TIMES="0.1 1 10"] [RECORDS=FILE] benches/knights.sh OUT
-# OUT gets the run files, from which a stopped benchmark resumes. RECORDS stands in for the built-in ones.
+# The knights solver beside OR-Tools CP-SAT: the contest score by time and pawn density. Needs `pip install ortools`.
+# Usage: [SEEDS=1-100] [BIVALENT=FILE] benches/knights.sh OUT
+# OUT gets the run files, from which a stopped benchmark resumes.
 set -euo pipefail
 out=${1:?expected OUT}
-# shellcheck source=benches/builds.sh
-. "$(dirname "$0")/builds.sh"
+root=$(dirname "$0")/..
+[ -n "${BIVALENT-}" ] || cargo build --quiet --release --manifest-path "$root/Cargo.toml"
+bivalent=${BIVALENT:-$root/target/release/bivalent}
+
+judge() {
+    runs+=("$out/$1.jsonl")
+    "$bivalent" judge knights --seeds "${SEEDS:-1-100}" --out "${runs[-1]}" --keep "$out/kept-$1" "${@:2}" >/dev/null || [ $? = 1 ]
+}
 
 mkdir -p "$out"
 runs=()
-for time in ${TIMES:-0.1 1 10}; do
-    for solver in baseline bivalent; do
-        runs+=("$out/$solver-$time.jsonl")
-        "$bivalent" judge knights --seeds "${SEEDS:-1-100}" --time-limit "$time" --out "${runs[-1]}" \
-            --keep "$out/kept-$solver-$time" -- "${!solver}" knights solve --time "$time" >/dev/null || [ $? = 1 ]
-    done
+for time in 0.1 1 10; do
+    judge "bivalent-$time" --time-limit $time -- "$bivalent" knights solve --time $time
 done
-"$bivalent" report "${runs[@]}" ${RECORDS:+--records "$RECORDS"} --records-only --by density
+# CP-SAT gets all cores and any memory, and starting Python and building the model are outside its time.
+judge cpsat-10 --time-limit 30 --memory-limit 16000 -- python3 "$root/benches/cpsat.py" 10 "${WORKERS:-8}"
+"$bivalent" report "${runs[@]}" --records-only --by density
+awk '$1 == $2 { proved++ } END { print "CP-SAT proved " proved + 0 " optimal in 10 s." }' "$out"/kept-cpsat-10/*.err

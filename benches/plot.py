@@ -11,16 +11,15 @@ from matplotlib import pyplot
 
 runs = json.loads(Path(sys.argv[1]).read_text())["runs"]
 figure, panels = pyplot.subplots(1, 2, figsize=(9, 3.4), layout="constrained")
-for solver, label in [("bivalent", "Bivalent"), ("baseline", "baseline (b6e11f4)")]:
-    points = sorted(
-        (float(run["name"].rpartition("-")[2]), run["score"], run["by"]["density"][0]["score"])
-        for run in runs
-        if Path(run["name"]).name.startswith(solver)
-    )
-    times, *scores = zip(*points, strict=True)
-    for panel, score in zip(panels, scores, strict=True):
-        panel.semilogx(times, score, marker="o", label=label)
-for panel, title in zip(panels, ["Seeds 1-100", "Those with under 10% pawns"], strict=True):
+points = sorted(
+    (float(run["name"].rpartition("-")[2]), run["score"], run["by"]["density"][0]["score"])
+    for run in runs
+    if Path(run["name"]).name.startswith("bivalent")
+)
+times, *scores = zip(*points, strict=True)
+titles = ["Seeds 1-100", "Those with under 10% pawns"]
+for panel, score, title in zip(panels, scores, titles, strict=True):
+    panel.semilogx(times, score, marker="o", label="Bivalent")
     panel.axhline(1e6, color="grey", linestyle=":", label="the records")
     panel.set(title=title, xlabel="seconds")
     panel.set_xticks(times, [f"{time:g}" for time in times])

@@ -16,5 +16,6 @@ cargo run --quiet --release --manifest-path "$(dirname "$0")/../Cargo.toml" \
     mutations=0 \
     drift_share=0 \
     grafts=0 \
-    rounds=0 |
+    drift_grafts=0,refine_share=1 \
+    rounds=0,least_rounds=0 |
     cut -d '[' -f 1
