@@ -7,6 +7,7 @@ mod bitboards;
 mod peel;
 mod solve;
 mod stream;
+mod walk;
 
 pub use solve::{Impossible, solve};
 pub use stream::{SolveFileError, solve_file};

@@ -4,11 +4,12 @@
 //! The cells are bits, in rows of `stride` words. Every row ends in a clear bit, and a
 //! [`margin`] of clear words lies before the first row and after the last, so no edge is special.
 //!
-//! Passes remove the many short dead ends, a vector of cells at a time. Walks then follow the few
+//! Passes remove the many short dead ends, a vector of cells at a time. [Walks](crate::walk) then follow the few
 //! long ones. The passes are bounded in number, and each step of a walk removes a cell, so the time
 //! is linear in the cells on any grid.
 
 use crate::backend::WORD;
+use crate::walk::walk_from_all;
 
 /// Any fixed number keeps the time linear: each pass reads every word.
 const MAX_PASSES: usize = 32;
@@ -42,11 +43,14 @@ pub fn peel(words: &mut [u64], stride: usize) {
             break;
         }
     }
+    let mut dead_ends = Vec::new();
     for (start, length) in blocks() {
         if find_lonely(words, stride, start, &mut lonely[..length]) > 0 {
-            Walker { words, stride }.walk_from_all(start, &lonely[..length]);
+            let found = (start..start + length).zip(lonely.iter().copied());
+            dead_ends.extend(found.filter(|&(_, cells)| cells != 0));
         }
     }
+    walk_from_all(words, stride, &dead_ends);
 }
 
 /// Finds the cells with fewer than two neighbours from word `start` on, and counts their words.
@@ -69,102 +73,4 @@ fn find_lonely(words: &[u64], stride: usize, start: usize, lonely: &mut [u64]) -
         count += usize::from(lonely[at] != 0);
     }
     count
-}
-
-/// Follows dead ends. A cell is named by the number of its bit among all the words.
-///
-/// A cell that goes has one neighbour at most, so only that one can go next: no stack is needed.
-struct Walker<'a> {
-    words: &'a mut [u64],
-    stride: usize,
-}
-
-impl Walker<'_> {
-    fn walk_from_all(&mut self, start: usize, lonely: &[u64]) {
-        for (word, &(mut cells)) in (start..).zip(lonely) {
-            while cells != 0 {
-                self.walk(word * WORD + cells.trailing_zeros() as usize);
-                // Clears the lowest bit: 0110 & 0101 is 0100.
-                cells &= cells - 1;
-            }
-        }
-    }
-
-    fn has(&self, cell: usize) -> bool {
-        self.words[cell / WORD] >> (cell % WORD) & 1 == 1
-    }
-
-    fn walk(&mut self, mut cell: usize) {
-        let row = self.stride * WORD;
-        while self.has(cell) {
-            let near = [cell - 1, cell + 1, cell - row, cell + row].map(|near| self.has(near));
-            if near.iter().filter(|&&has| has).count() >= 2 {
-                return;
-            }
-            self.words[cell / WORD] &= !(1 << (cell % WORD));
-            cell = match near {
-                [true, ..] => self.run_left(cell - 1),
-                [_, true, ..] => self.run_right(cell + 1),
-                [.., true, _] => self.run_vertically(cell - row, -(self.stride as isize)),
-                [.., true] => self.run_vertically(cell + row, self.stride as isize),
-                _ => return,
-            };
-        }
-    }
-
-    /// The cells of a word that have no neighbour above or below.
-    fn horizontal(&self, word: usize) -> u64 {
-        self.words[word] & !self.words[word - self.stride] & !self.words[word + self.stride]
-    }
-
-    /// Removes the straight corridor that starts at `cell`, and gives the cell past its end.
-    ///
-    /// Each of its cells has lost the neighbour behind it and has none at its sides, so all go.
-    fn run_right(&mut self, mut cell: usize) -> usize {
-        loop {
-            let (word, bit) = (cell / WORD, cell % WORD);
-            let length = (self.horizontal(word) >> bit).trailing_ones() as usize;
-            // `!(MAX << 3)` is 0111: `length` ones, for a length of 64 too.
-            self.words[word] &= !(!u64::MAX.unbounded_shl(length as u32) << bit);
-            cell += length;
-            if bit + length < WORD {
-                return cell;
-            }
-        }
-    }
-
-    /// The mirror image of [`Self::run_right`]: `beyond` counts the bits above the cell.
-    fn run_left(&mut self, mut cell: usize) -> usize {
-        loop {
-            let (word, beyond) = (cell / WORD, WORD - 1 - cell % WORD);
-            let length = (self.horizontal(word) << beyond).leading_ones() as usize;
-            self.words[word] &= !(!u64::MAX.unbounded_shr(length as u32) >> beyond);
-            cell -= length;
-            // The margin has no row above it to look at.
-            if beyond + length < WORD || !self.has(cell) {
-                return cell;
-            }
-        }
-    }
-
-    /// As [`Self::run_right`], up or down, `step` words at a time.
-    fn run_vertically(&mut self, cell: usize, step: isize) -> usize {
-        let (mut word, bit) = (cell / WORD, cell % WORD);
-        let own = 1 << bit;
-        // The cell and its two side neighbours: a corridor shows 010 there.
-        let across = own << 1 | own | own >> 1;
-        // At either end of a word, one side neighbour is in the next word.
-        let (side, outer) = match bit {
-            0 => (-1, 1 << (WORD - 1)),
-            63 => (1, 1),
-            _ => (0, 0),
-        };
-        while self.words[word] & across == own
-            && (outer == 0 || self.words[word.wrapping_add_signed(side)] & outer == 0)
-        {
-            self.words[word] ^= own;
-            word = word.wrapping_add_signed(step);
-        }
-        word * WORD + bit
-    }
 }

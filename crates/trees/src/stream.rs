@@ -48,9 +48,18 @@ pub enum SolveFileError {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn solve_file(
-    input: impl Read,
-    output: impl Write + Send,
+    mut input: impl Read,
+    mut output: impl Write + Send,
     mut explain: impl FnMut(u64, Impossible),
+) -> Result<(), SolveFileError> {
+    solve_streams(&mut input, &mut output, &mut explain)
+}
+
+/// It is not generic, so that it is compiled once, and optimised as this crate is.
+fn solve_streams(
+    input: &mut dyn Read,
+    output: &mut (dyn Write + Send),
+    explain: &mut dyn FnMut(u64, Impossible),
 ) -> Result<(), SolveFileError> {
     let mut cases = Cases::new(input)?;
     let mut printer = Printer::new(output);

@@ -37,11 +37,15 @@ fn assert_all_agree(recipe: Recipe) {
     recipe.write(&mut text).unwrap();
     let mut cases = Cases::new(&text[..]).unwrap();
     while let Some(case) = cases.next_case().unwrap() {
-        let expected = naive(&case);
-        for (rank, backend) in Backend::available().enumerate() {
-            let found = solve_on(backend, &case).map_err(|reason| reason.tree);
-            assert!(found == expected, "back end {rank} differs on\n{case}");
-        }
+        assert_agrees(&case);
+    }
+}
+
+fn assert_agrees(case: &Painting) {
+    let expected = naive(case);
+    for (rank, backend) in Backend::available().enumerate() {
+        let found = solve_on(backend, case).map_err(|reason| reason.tree);
+        assert!(found == expected, "back end {rank} differs on\n{case}");
     }
 }
 
@@ -80,6 +84,20 @@ proptest! {
         let size = Some(Size { height, width });
         let (cases, density, verdicts) = (Some(2), Some(density), Verdicts::Both);
         assert_all_agree(Recipe { family: Family::Random, seed, size, cases, density, verdicts });
+    }
+
+    /// Every other column is open, but for a few doors between them and a few rocks in them.
+    #[test]
+    fn corridors_down_match_the_twin_across_bands(
+        width in prop_oneof![prop::sample::select(&EDGE_WIDTHS[..]), 1..20usize],
+        height in 60..200usize,
+        phase in 0..2usize,
+        changes: Vec<prop::sample::Index>,
+    ) {
+        let mut is_open = Vec::from_iter((0..height * width).map(|at| at % width % 2 == phase));
+        changes.iter().for_each(|at| *at.get_mut(&mut is_open) ^= true);
+        let plots = is_open.iter().map(|&is_open| if is_open { Plot::Empty } else { Plot::Rock });
+        assert_agrees(&Painting::from_grid(Grid::from_values(width, plots.collect())));
     }
 
     #[test]
