@@ -3,7 +3,7 @@
 use super::bitboard::MAX_SIDE;
 use super::draft::Draft;
 use super::frames::frames;
-use super::mend::{lifted, send_worms};
+use super::mend::Mending;
 use super::tile::cover;
 use super::workshop::{Workshop, batches, work_per_sweep};
 use crate::budget::Budget;
@@ -20,22 +20,19 @@ pub(super) fn first_placement(
     tell: &mut dyn FnMut(f64, &Draft),
 ) -> Draft {
     let Workshop { field, tuning, .. } = *workshop;
-    let broken = |draft: &Draft| Vec::from_iter(draft.broken(field, field.whole()));
-    let mut best =
-        given.take_if(|given| broken(given).is_empty()).unwrap_or_else(|| Draft::empty(field));
+    let broken = |draft: &Draft| draft.broken(field, field.whole()).count();
+    let mut best = given.take_if(|given| broken(given) == 0).unwrap_or_else(|| Draft::empty(field));
     tell(budget.overall_fraction(), &best);
     for mut start in [Some(frames(field, tuning)), given].into_iter().flatten() {
-        let mut broken = broken(&start);
-        if best.knights > 0 && start.knights - broken.len() <= best.knights {
+        let broken = broken(&start);
+        if best.knights > 0 && start.knights - broken <= best.knights {
             continue;
         }
         // Refining may spread a few faults to long chains, and lose more than mending them as they are.
-        if tuning.repair_loss * (broken.len() as f64) < start.knights as f64 {
-            let mut start = start.clone();
-            budget.share(tuning.first_worm_share, |budget| {
-                send_worms(field, &mut start, &mut broken, tuning, budget);
-            });
-            best = lifted(field, start, broken, best.knights, budget).unwrap_or(best);
+        if tuning.repair_loss * (broken as f64) < start.knights as f64 {
+            let mut start = Mending::new(field, start.clone(), field.whole());
+            budget.share(tuning.first_worm_share, |budget| start.send_worms(tuning, budget));
+            best = start.lifted(best.knights, budget).unwrap_or(best);
         }
         let work = tuning.start_work * field.needs.len() as f64;
         let pulse = |fraction| tell(fraction, &best);
@@ -53,25 +50,22 @@ pub(super) fn first_placement(
 fn repair(workshop: &mut Workshop<'_>, mut draft: Draft, budget: &mut Budget<'_>) -> Draft {
     let Workshop { field, tuning, .. } = *workshop;
     let (mut best, mut sweeps) = (Draft::empty(field), tuning.repair_sweeps);
-    let least_bearable = |draft: &Draft, broken: &[usize]| {
-        let loss = tuning.repair_loss * broken.len() as f64;
-        draft
-            .knights
-            .saturating_sub(loss.max(tuning.repair_loss_share * draft.knights as f64) as usize)
+    let least_bearable = |mending: &Mending<'_>| {
+        let (knights, broken) = (mending.draft().knights, mending.broken().len());
+        let loss =
+            (tuning.repair_loss * broken as f64).max(tuning.repair_loss_share * knights as f64);
+        knights.saturating_sub(loss as usize)
     };
     for attempt in 1.. {
         budget.spend(WORK_PER_CELL * field.needs.len() as u64);
-        let (mut wormed, mut broken) =
-            (draft.clone(), Vec::from_iter(draft.broken(field, field.whole())));
-        let mut least = least_bearable(&draft, &broken);
-        budget.share(tuning.worm_share, |budget| {
-            send_worms(field, &mut wormed, &mut broken, tuning, budget);
-        });
-        if wormed.knights >= least {
-            least = least_bearable(&wormed, &broken);
-            draft.clone_from(&wormed);
+        let mut wormed = Mending::new(field, draft.clone(), field.whole());
+        let mut least = least_bearable(&wormed);
+        budget.share(tuning.worm_share, |budget| wormed.send_worms(tuning, budget));
+        if wormed.draft().knights >= least {
+            least = least_bearable(&wormed);
+            draft.clone_from(wormed.draft());
         }
-        best = lifted(field, wormed, broken, best.knights, budget).unwrap_or(best);
+        best = wormed.lifted(best.knights, budget).unwrap_or(best);
         if best.knights >= least || attempt == tuning.repair_tries as usize || budget.is_over() {
             break;
         }
@@ -97,10 +91,9 @@ fn refine_faults(
     let share = budget.worth(sweeps * work_per_sweep(&tiles), workshop.tuning.repair_share);
     budget.share(share, |budget| {
         budget.in_turn(&batches(&tiles, workshop.threads), |batch, budget| {
-            let refined = workshop.evolve(batch, draft, budget, |_, evolution, parent, budget| {
+            workshop.evolve_in_place(batch, draft, budget, |_, evolution, parent, budget| {
                 evolution.refine(parent, budget);
             });
-            refined.iter().for_each(|(tile, knights)| tile.paste(knights, field, draft));
         });
     });
 }

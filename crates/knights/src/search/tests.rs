@@ -13,7 +13,7 @@ use super::evolution::Evolution;
 use super::field::{Field, Window};
 use super::frames::frames;
 use super::fusion::{Fusion, Individual, Prices};
-use super::mend::{lifted, send_worms};
+use super::mend::Mending;
 use super::mutation::Stripes;
 use super::random::Random;
 use super::tile::{Tile, cover, knights_in};
@@ -220,11 +220,11 @@ fn a_worm_mends_most_loose_ends_and_never_harms() {
         let mut draft = Draft::from_fn(&field, |cell| {
             valid.grid()[cell] && !(cell.row * 30 + cell.column).is_multiple_of(37)
         });
-        let mut worm = Worm::new(2);
+        let mut worm = Worm::new(&field, 2);
         for index in draft.clone().broken(&field, field.whole()) {
             let before = draft.clone();
             if draft.is_broken(&field, index) {
-                worm.walk(&field, &mut draft, index, 2, 2000);
+                worm.walk(&mut draft, index, 2, 2000);
                 let is_mended = faults(&field, &draft) < faults(&field, &before);
                 assert!(is_mended || draft.cells == before.cells);
                 assert_eq!(draft.knights, draft.recount());
@@ -242,14 +242,14 @@ fn mending_keeps_the_list_of_broken_knights() {
     let board = board(1, 60, 60, 0.03);
     let field = &Field::new(&reduce(&board));
     for (percent, effort) in [(30, 1), (30, 30), (60, 5)] {
-        let (mut draft, tuning) = (scattered_draft(&board, field, percent, 1), &Tuning::at(0.0));
+        let draft = scattered_draft(&board, field, percent, 1);
         let budget = &mut Search::with_effort(effort).budget;
-        let mut broken = draft.broken(field, field.whole()).collect();
-        send_worms(field, &mut draft, &mut broken, tuning, budget);
-        assert_eq!(broken, Vec::from_iter(draft.broken(field, field.whole())));
-        let valid = lifted(field, draft.clone(), broken.clone(), 0, budget).unwrap();
+        let mut mending = Mending::new(field, draft, field.whole());
+        mending.send_worms(&Tuning::at(0.0), budget);
+        assert_eq!(mending.broken(), Vec::from_iter(mending.draft().broken(field, field.whole())));
+        let valid = mending.clone().lifted(0, budget).unwrap();
         assert_eq!(faults(field, &valid), 0);
-        assert!(lifted(field, draft, broken, valid.knights + 1, budget).is_none());
+        assert!(mending.lifted(valid.knights + 1, budget).is_none());
     }
 }
 

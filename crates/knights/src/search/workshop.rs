@@ -49,6 +49,19 @@ impl Workshop<'_> {
             (tile, parent.knights)
         })
     }
+
+    /// As [`Self::evolve`], and the draft takes the results.
+    pub fn evolve_in_place(
+        &mut self,
+        windows: &[Window],
+        draft: &mut Draft,
+        budget: &mut Budget<'_>,
+        step: impl Fn(usize, &mut Evolution<'_>, &mut Individual, &mut Budget<'_>) + Sync,
+    ) {
+        for (tile, knights) in self.evolve(windows, draft, budget, step) {
+            tile.paste(&knights, self.field, draft);
+        }
+    }
 }
 
 /// The windows that so many threads take at once.

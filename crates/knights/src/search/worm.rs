@@ -22,7 +22,8 @@ struct Node {
 }
 
 /// Scratch space. Invariant: `visits` is all zero between walks.
-pub(super) struct Worm {
+pub(super) struct Worm<'a> {
+    field: &'a Field,
     /// A walk may gain knights, so the search goes on this far past the best way out.
     hope: i32,
     nodes: Vec<Node>,
@@ -33,22 +34,21 @@ pub(super) struct Worm {
     flips: u64,
 }
 
-impl Worm {
-    pub fn new(hope: i32) -> Self {
-        Self { hope, nodes: Vec::new(), at: 0, visits: Vec::new(), flips: 0 }
+impl<'a> Worm<'a> {
+    pub fn new(field: &'a Field, hope: i32) -> Self {
+        Self { field, hope, nodes: Vec::new(), at: 0, visits: vec![0; field.needs.len()], flips: 0 }
     }
 
     /// Removes at least one fault, starting from the broken knight at `start`, or changes nothing.
     /// The fault may return to a cell `revisits` times, by different ways. Returns the work.
     pub fn walk(
         &mut self,
-        field: &Field,
         draft: &mut Draft,
         start: usize,
         revisits: u8,
         most_nodes: usize,
     ) -> u64 {
-        self.visits.resize(field.needs.len(), 0);
+        let field = self.field;
         self.nodes.clear();
         self.nodes.push(Node { parent: 0, depth: 0, flipped: 0, head: start });
         self.at = 0;
@@ -92,29 +92,29 @@ impl Worm {
         self.move_to(draft, way_out);
         if cfg!(debug_assertions) && way_out != 0 {
             assert_eq!(knights - draft.knights as i32, least_loss);
-            assert!(self.recount_removed_faults(field, draft) > 0);
+            assert!(self.recount_removed_faults(draft) > 0);
         }
         self.nodes.iter().for_each(|node| self.visits[node.head] = 0);
         WORK_PER_NODE * self.nodes.len() as u64 + WORK_PER_FLIP * std::mem::take(&mut self.flips)
     }
 
     /// The cells that the last walk has flipped.
-    fn way(&self) -> impl Iterator<Item = usize> + Clone {
+    fn way(&self) -> impl Iterator<Item = usize> {
         let nodes = std::iter::successors(Some(self.at), |&node| Some(self.nodes[node].parent));
         nodes.take_while(|&node| node != 0).map(|node| self.nodes[node].flipped)
     }
 
     /// Those cells and their targets, some of them more than once.
-    pub fn touched(&self, field: &Field) -> impl Iterator<Item = usize> {
-        self.way().flat_map(|index| field.targets(index)).chain(self.way())
+    pub fn touched(&self) -> impl Iterator<Item = usize> {
+        self.way().flat_map(|index| self.field.targets(index)).chain(self.way())
     }
 
     /// The faults that the last walk has removed, counted afresh.
-    fn recount_removed_faults(&self, field: &Field, draft: &mut Draft) -> i32 {
-        let touched = BTreeSet::from_iter(self.touched(field));
+    fn recount_removed_faults(&self, draft: &mut Draft) -> i32 {
+        let touched = BTreeSet::from_iter(self.touched());
         let mut faults_after_flipping = || {
             self.way().for_each(|index| draft.flip(index));
-            draft.faults(field, touched.iter().copied())
+            draft.faults(self.field, touched.iter().copied())
         };
         let before = faults_after_flipping();
         before - faults_after_flipping()
