@@ -11,7 +11,7 @@ use bivalent_rules::knights::certificate::Message as Payment;
 
 use super::bands::{Band, Turns};
 use super::cluster::{Cluster, NO_ENTRY};
-use super::lanes::{Simd, Vector, flat, flat_mut, prefetch};
+use super::lanes::{Simd, Vector, flat, flat_mut};
 use super::separator::Separator;
 use super::states::{Numbering, Side, States};
 use crate::budget::{Budget, GaveUp};
@@ -172,7 +172,6 @@ impl Dual {
         values.clear();
         values.resize(cluster.rows.len(), Vector::default());
         let (mut reach, mut work) = (0, 2 * LINK_WORK * values.len() as u64 + SIDE_WORK);
-        self.look_ahead(index, cluster);
         for End { side, is_paying, states } in &self.ends[index] {
             let (end, sign) = (usize::from(*is_paying), if *is_paying { -1 } else { 1 });
             let slots = &mut slots[..side.slots];
@@ -195,23 +194,6 @@ impl Dual {
         }
         budget.charge(work)?;
         if reach < RANGE { Ok(()) } else { Err(GaveUp) }
-    }
-
-    /// Messages lie in their own order, so a walk by clusters would wait for memory at each.
-    #[inline(always)]
-    fn look_ahead(&self, index: usize, cluster: &Cluster) {
-        for End { side, states, .. } in self.ends.get(index + 1).into_iter().flatten() {
-            prefetch(&self.states.links, side.first_link);
-            prefetch(&self.states.links, side.first_link + 32);
-            prefetch(&self.states.places, states.start);
-            prefetch(&self.states.places, states.start + 8);
-            prefetch(&self.amounts, states.start);
-        }
-        self.ends
-            .get(index + 2)
-            .iter()
-            .for_each(|ends| (0..ends.len()).for_each(|at| prefetch(ends, at)));
-        (0..cluster.values.len().min(64)).for_each(|at| prefetch(&cluster.values, at));
     }
 
     /// Adds the messages to the clusters' values.

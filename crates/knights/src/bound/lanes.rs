@@ -40,18 +40,6 @@ pub(super) fn flat_mut<T: Number>(rows: &mut [Vector<T>]) -> &mut [T] {
     unsafe { std::slice::from_raw_parts_mut(rows.as_mut_ptr().cast(), LANES * rows.len()) }
 }
 
-/// Asks for the memory at `items[at]`, which is soon needed. `at` may be past the end.
-#[inline(always)]
-#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
-pub(super) fn prefetch<T>(items: &[T], at: usize) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 has the instruction, and it does nothing at a wrong address.
-    unsafe {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(items.as_ptr().wrapping_add(at).cast());
-    }
-}
-
 /// Some of the four cells, a bit for each. Lanes that agree on them form a class, whose lowest lane
 /// is its *leader*.
 #[derive(Debug, Clone, Copy, Default)]

@@ -9,7 +9,7 @@
 
 use super::bands::Band;
 use super::dual::Dual;
-use super::lanes::{LANES, LaneCells, Simd, Vector, flat, flat_mut, prefetch};
+use super::lanes::{LANES, LaneCells, Simd, Vector, flat, flat_mut};
 use super::mapped::band_list;
 use super::shortlist::Shortlists;
 use super::states::Side;
@@ -91,12 +91,12 @@ impl Descent {
         self.links.clear();
         self.lane_cells.clear();
         self.states.clear();
-        let mut slots = [Vec::new(), Vec::new()];
+        let (mut slots, batch_links) = ([Vec::new(), Vec::new()], tuned!(batch_links, usize));
         // For each cluster, how many batches there were when it was last in one.
         let mut last_batches = vec![0; dual.clusters()];
         for message in &dual.messages[band.messages.clone()] {
             let is_taken = |side: &Side| last_batches[side.cluster] == self.batches.len();
-            if self.batches.last().is_none_or(|batch| batch.links >= tuned!(batch_links, usize))
+            if self.batches.last().is_none_or(|batch| batch.links >= batch_links)
                 || message.sides.iter().any(is_taken)
             {
                 self.batches.push(Batch { slots: 1, ..Batch::default() });
@@ -203,7 +203,9 @@ impl Descent {
             let [paid, paying] = self.shares.each_mut().map(|shares| &mut shares[..batch.states]);
 
             slots.fill(Vector::default());
-            add_rows(links, weights, slots);
+            for &[row, slot] in links {
+                slots[slot as usize].combine(&weights[row as usize], |sum, weight| sum + weight);
+            }
             for (slot, &cells) in slots.iter_mut().zip(lane_cells) {
                 simd.add_up(slot, cells);
             }
@@ -223,10 +225,7 @@ impl Descent {
             for (slot, &cells) in slots.iter_mut().zip(lane_cells) {
                 simd.spread(slot, cells);
             }
-            for (at, &[row, slot]) in links.iter().enumerate() {
-                // The next batch is about as long as this one.
-                prefetch(weights, all_links.get(at).map_or(0, |link| link[0] as usize));
-                prefetch(all_links, at + links.len());
+            for &[row, slot] in links {
                 weights[row as usize]
                     .combine(&slots[slot as usize], |weight, factor| weight * factor);
             }
@@ -247,23 +246,6 @@ impl Descent {
             let amount = &mut amounts[state.number as usize];
             *amount = amount.wrapping_add(whole(gain * UNIT as f32));
         }
-    }
-}
-
-/// Neighbouring links often share a slot. Four runs at once keep them from waiting on each other.
-#[inline(always)]
-fn add_rows(links: &[[u32; 2]], weights: &[Vector<f32>], slots: &mut [Vector<f32>]) {
-    let mut add = |[row, slot]: [u32; 2]| {
-        slots[slot as usize].combine(&weights[row as usize], |sum, weight| sum + weight);
-    };
-    let run = links.len() / 4;
-    for at in 0..run {
-        for start in [0, run, 2 * run, 3 * run] {
-            add(links[start + at]);
-        }
-    }
-    for &link in &links[4 * run..] {
-        add(link);
     }
 }
 

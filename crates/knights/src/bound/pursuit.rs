@@ -183,7 +183,7 @@ fn picks_of(
     budget: &mut Budget<'_>,
 ) -> Result<Vec<Pick>, GaveUp> {
     let mut slots = vec![usize::MAX; cells];
-    let mut picks = Vec::new();
+    let (mut picks, doubt) = (Vec::new(), tuned!(doubt));
     for index in own {
         let (cluster, belief, meetings) = (&clusters[index], &beliefs[index], &meetings[index]);
         // A cluster that is sure of one entry agrees with all its neighbours.
@@ -207,7 +207,7 @@ fn picks_of(
             let mut sureness = [0.0; PROBES];
             for (sureness, draws) in sureness.iter_mut().zip(matches) {
                 let draws = draws.count_ones() as f32;
-                *sureness = draws / (draws + tuned!(doubt));
+                *sureness = draws / (draws + doubt);
             }
             for (&cell, &knights) in theirs {
                 if slots[cell] == usize::MAX {

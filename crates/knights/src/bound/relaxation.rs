@@ -144,7 +144,7 @@ impl<'g> Relaxation<'g> {
 
     fn take_stage(&mut self, floor: usize, budget: &mut Budget<'_>) -> Result<bool, GaveUp> {
         let (cells, bands) = (self.setting.graph.len(), self.setting.bands());
-        let meetings = separator::meetings(&self.clusters, cells, budget)?;
+        let meetings = separator::meetings(&self.clusters, cells, bands, budget)?;
         let separators = separator::find(&self.clusters, &meetings, bands, budget)?;
         let links = separator::links(&self.clusters, &separators);
         let all_links = links.iter().sum::<usize>().max(1) as f32;

@@ -54,28 +54,26 @@ pub(super) type Meetings = Vec<Vec<(u32, u32)>>;
 pub(super) fn meetings(
     clusters: &[Cluster],
     cells: usize,
+    threads: usize,
     budget: &mut Budget<'_>,
 ) -> Result<Meetings, GaveUp> {
     let holders = holders(clusters, cells);
-    let (mut meetings, mut shared) = (Vec::new(), vec![0; clusters.len()]);
-    for cluster in clusters {
-        let mut others = Vec::new();
-        for (bit, &cell) in cluster.cells.iter().enumerate() {
-            for &other in &holders[cell] {
-                others.extend((shared[other] == 0).then_some(other));
-                shared[other] |= 1 << bit;
+    budget.spread_over(clusters.len(), threads, |own, budget| {
+        let mut shared = vec![0; clusters.len()];
+        Result::from_iter(clusters[own].iter().map(|cluster| {
+            let mut others = Vec::new();
+            for (bit, &cell) in cluster.cells.iter().enumerate() {
+                for &other in &holders[cell] {
+                    others.extend((shared[other] == 0).then_some(other));
+                    shared[other] |= 1 << bit;
+                }
             }
-        }
-        budget.charge(PAIR_WORK * others.len() as u64)?;
-        others.sort_unstable();
-        meetings.push(
-            others
-                .iter()
-                .map(|&other| (other as u32, std::mem::take(&mut shared[other])))
-                .collect(),
-        );
-    }
-    Ok(meetings)
+            budget.charge(PAIR_WORK * others.len() as u64)?;
+            others.sort_unstable();
+            let meeting = |&other: &usize| (other as u32, std::mem::take(&mut shared[other]));
+            Ok(others.iter().map(meeting).collect())
+        }))
+    })
 }
 
 /// Enough separators that any two clusters agree on the cells they share, if need be through others.
