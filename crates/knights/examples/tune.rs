@@ -11,12 +11,13 @@
 //! A trial is a list of changes to the table in `src/tuning.rs`, such as
 //! `drift_price=5,threads=2`; the empty one is the default. Each trial solves the same boards with
 //! the same effort. It prints its contest score against the first trial, with a 95% confidence
-//! interval, the seconds that a board took, and the knights on each board.
+//! interval, the seconds that a board took, and the knights on each board. With `prove=true` in
+//! every trial, the figures are those of the bounds, so that lower is better.
 
 use std::error::Error;
 use std::time::Instant;
 
-use bivalent_knights::{Options, retune, solve};
+use bivalent_knights::{Options, Solution, retune, solve};
 use bivalent_rules::knights::{Board, Recipe, generate};
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -56,18 +57,20 @@ fn board(name: &str) -> Result<Board, Box<dyn Error>> {
 }
 
 fn run(trial: &str, boards: &[Board], mut effort: u64) -> Result<Vec<usize>, Box<dyn Error>> {
-    let (mut changes, mut rng, mut threads) = (Vec::new(), 1, 1);
+    let (mut changes, mut rng, mut threads, mut prove) = (Vec::new(), 1, 1, false);
     for change in trial.split(',').filter(|change| !change.is_empty()) {
         match change.split_once('=').ok_or("expected NAME=VALUE")? {
             ("rng", value) => rng = value.parse()?,
             ("threads", value) => threads = value.parse()?,
+            ("prove", value) => prove = value.parse()?,
             ("effort", value) => effort = value.parse()?,
             (name, value) => changes.push((name, value.parse()?)),
         }
     }
     retune(&changes)?;
-    let options = || Options::new().effort(effort).rng(rng).threads(threads);
-    boards.iter().map(|board| Ok(solve(board, options())?.knights)).collect()
+    let options = || Options::new().effort(effort).rng(rng).threads(threads).prove(prove);
+    let figure = |solution: Solution| if prove { solution.bound } else { solution.knights };
+    boards.iter().map(|board| Ok(figure(solve(board, options())?))).collect()
 }
 
 /// The mean squared ratio in millionths, and half the width of its confidence interval.
