@@ -14,6 +14,8 @@ use super::{Budget, GaveUp, Limit};
 /// Between two looks of a waiting thread at the caller's rule.
 const NAP: Duration = Duration::from_millis(2);
 
+type Task<'t> = Box<dyn FnOnce(&mut Budget<'_>) + Send + 't>;
+
 impl Budget<'_> {
     /// Against the clock, threads past the machine's cores only slow each other. An effort must give
     /// the same result on every machine.
@@ -31,28 +33,38 @@ impl Budget<'_> {
         jobs: Vec<Job>,
         run: impl Fn(Job, &mut Budget<'_>) -> T + Sync,
     ) -> Vec<T> {
-        if jobs.len() <= 1 {
-            return jobs.into_iter().map(|job| run(job, self)).collect();
+        let (mut results, run) = (Vec::from_iter(jobs.iter().map(|_| None)), &run);
+        let tasks = jobs.into_iter().zip(&mut results).map(|(job, result)| -> Task<'_> {
+            Box::new(move |budget| *result = Some(run(job, budget)))
+        });
+        self.fork_and_join(tasks.collect());
+        results.into_iter().flatten().collect()
+    }
+
+    /// It is not generic, so that the code for threads is compiled once.
+    fn fork_and_join(&mut self, tasks: Vec<Task<'_>>) {
+        if tasks.len() <= 1 {
+            return tasks.into_iter().for_each(|task| task(self));
         }
-        let sharers = if matches!(self.limit, Limit::Work(_)) { jobs.len() } else { 1 };
-        let (limit, stop, run) = (self.rest(1.0 / sharers as f64), &AtomicBool::new(false), &run);
+        let sharers = if matches!(self.limit, Limit::Work(_)) { tasks.len() } else { 1 };
+        let (limit, stop) = (self.rest(1.0 / sharers as f64), &AtomicBool::new(false));
         thread::scope(|scope| {
             // Nothing is sent: the channel closes when the last thread ends, even by a panic.
             let (running, all_ended) = mpsc::channel::<()>();
-            let senders = std::iter::repeat_n(running, jobs.len());
-            let threads = Vec::from_iter(jobs.into_iter().zip(senders).map(|(job, running)| {
+            let senders = std::iter::repeat_n(running, tasks.len());
+            let threads = Vec::from_iter(tasks.into_iter().zip(senders).map(|(task, running)| {
                 scope.spawn(move || {
                     let _running = running;
                     let mut budget = Budget::within(limit, 0.0..1.0, |_| stop.load(Relaxed));
-                    (run(job, &mut budget), budget.spent)
+                    task(&mut budget);
+                    budget.spent
                 })
             }));
             while !self.is_cut_off() && all_ended.recv_timeout(NAP) == Err(Timeout) {}
             stop.store(true, Relaxed);
-            let ends = threads
-                .into_iter()
-                .map(|own| own.join().unwrap_or_else(|cause| resume_unwind(cause)));
-            ends.inspect(|end| self.spend(end.1)).map(|end| end.0).collect()
+            for thread in threads {
+                self.spend(thread.join().unwrap_or_else(|cause| resume_unwind(cause)));
+            }
         })
     }
 
