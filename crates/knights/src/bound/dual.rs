@@ -52,10 +52,10 @@ pub(super) struct Dual {
     most_slots: usize,
 }
 
-/// Space for [`Dual::evaluate`], which leaves its result in `values`.
+/// Space for [`Dual::evaluate`].
 #[derive(Default)]
 pub(super) struct Scratch {
-    pub values: Vec<Vector<i32>>,
+    values: Vec<Vector<i32>>,
     slots: Vec<Vector<i32>>,
 }
 
@@ -159,15 +159,15 @@ impl Dual {
         self.ends.len()
     }
 
-    /// Writes the values of the cluster numbered `index`, with the messages paid.
+    /// The values of the cluster numbered `index`, with the messages paid.
     #[inline(always)]
-    pub fn evaluate(
+    pub fn evaluate<'s>(
         &self,
         index: usize,
         cluster: &Cluster,
-        Scratch { values, slots }: &mut Scratch,
+        Scratch { values, slots }: &'s mut Scratch,
         budget: &mut Budget<'_>,
-    ) -> Result<(), GaveUp> {
+    ) -> Result<&'s [Vector<i32>], GaveUp> {
         slots.resize(self.most_slots, Vector::default());
         values.clear();
         values.resize(cluster.rows.len(), Vector::default());
@@ -193,7 +193,7 @@ impl Dual {
             *value = if own == NO_ENTRY { NO_ENTRY } else { own.wrapping_add(*value) };
         }
         budget.charge(work)?;
-        if reach < RANGE { Ok(()) } else { Err(GaveUp) }
+        if reach < RANGE { Ok(values) } else { Err(GaveUp) }
     }
 
     /// Adds the messages to the clusters' values.
@@ -220,13 +220,13 @@ impl Dual {
     ) -> Result<(), GaveUp> {
         let mut scratch = Scratch::default();
         for (index, cluster) in (first..).zip(run) {
-            self.evaluate(index, cluster, &mut scratch, budget)?;
+            let values = self.evaluate(index, cluster, &mut scratch, budget)?;
             let size = |value: i32| if value == NO_ENTRY { 0 } else { value.unsigned_abs() };
-            let sizes = flat(&scratch.values).iter().fold(0, |sizes, &value| sizes | size(value));
+            let sizes = flat(values).iter().fold(0, |sizes, &value| sizes | size(value));
             if u64::from(sizes) >= RANGE {
                 return Err(GaveUp);
             }
-            cluster.values.copy_from_slice(&scratch.values);
+            cluster.values.copy_from_slice(values);
         }
         Ok(())
     }

@@ -12,9 +12,6 @@ pub(super) fn band_list<T>(bands: usize) -> Vec<T> {
         return Vec::new();
     }
     let mut list = Vec::with_capacity(MAPPED_BYTES / size_of::<T>());
-    // A block with a wider alignment would move. Its pages cost nothing until they are written.
-    if align_of::<T>() <= align_of::<u64>() {
-        list.shrink_to(1);
-    }
+    list.shrink_to(1);
     list
 }

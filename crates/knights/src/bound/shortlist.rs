@@ -5,9 +5,8 @@ use std::array::from_fn;
 use std::ops::Range;
 
 use super::bands::Band;
-use super::cluster::Row;
+use super::cluster::{Cluster, Row, best};
 use super::lanes::{LANES, LaneCells, Simd, Vector, flat, flat_mut};
-use super::mapped::band_list;
 use crate::bits::ones;
 use crate::budget::{Budget, GaveUp};
 use crate::certify::UNIT;
@@ -30,92 +29,52 @@ pub(super) struct Listed {
     pub heavy_lanes: u16,
 }
 
-/// The shortlists of many clusters, one after another.
+/// Each cluster has room for all its rows, so threads can renew their own lists in place.
 #[derive(Default)]
 pub(super) struct Shortlists {
-    ends: Vec<usize>,
+    spans: Vec<Range<usize>>,
     pub rows: Vec<Listed>,
     pub weights: Vec<Vector<f32>>,
 }
 
 impl Shortlists {
-    /// For one of so many bands.
-    pub fn of_band(bands: usize) -> Self {
-        Self { weights: band_list(bands), ..Self::default() }
+    /// Gives each cluster an empty list.
+    pub fn reset(&mut self, clusters: &[Cluster]) {
+        let mut rows = 0;
+        self.spans.clear();
+        for cluster in clusters {
+            self.spans.push(rows..rows);
+            rows += cluster.rows.len();
+        }
+        if self.rows.len() < rows {
+            // Growing would copy the old weights, and hold both for a while.
+            self.weights = Vec::new();
+            self.weights.resize(rows, Vector::default());
+            self.rows.resize(rows, Listed::default());
+        }
     }
 
-    pub fn clear(&mut self) {
-        self.ends.clear();
-        self.rows.clear();
-        self.weights.clear();
-    }
-
-    /// Adds the lists of the next clusters.
-    pub fn append(&mut self, next: &Self) {
-        self.ends.extend(next.ends.iter().map(|end| self.rows.len() + end));
-        self.rows.extend_from_slice(&next.rows);
-        self.weights.extend_from_slice(&next.weights);
-    }
-
-    /// The weights of each of these bands, which are in order.
-    pub fn split(&mut self, bands: &[Band]) -> Vec<Weights<'_>> {
-        let (mut rest, mut passed) = (&mut self.weights[..], 0);
-        Vec::from_iter(bands.iter().map(|Band { clusters, .. }| {
-            let first = clusters.start.checked_sub(1).map_or(0, |before| self.ends[before]);
-            let end = self.ends[clusters.end - 1];
-            let rows = rest.split_off_mut(..end - passed).expect("every cluster is listed");
-            let rows = &mut rows[first - passed..];
-            passed = end;
-            Weights { first, ends: &self.ends[clusters.clone()], rows }
-        }))
+    /// The lists of each of these bands, which are in order.
+    pub fn split(&mut self, bands: &[Band]) -> Vec<Lists<'_>> {
+        let (mut spans, mut rows, mut weights) =
+            (&mut self.spans[..], &mut self.rows[..], &mut self.weights[..]);
+        let mut parts = Vec::from_iter(bands.iter().rev().map(|Band { clusters, .. }| {
+            let spans = spans.split_off_mut(clusters.start..).expect("the bands are in order");
+            let first = spans[0].start;
+            let (rows, weights) = rows
+                .split_off_mut(first..)
+                .zip(weights.split_off_mut(first..))
+                .expect("so are rows");
+            Lists { first, spans: &mut spans[..clusters.len()], rows, weights }
+        }));
+        parts.reverse();
+        parts
     }
 
     /// One cluster's part of `rows` and `weights`.
     #[inline(always)]
     pub fn of(&self, cluster: usize) -> Range<usize> {
-        cluster.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[cluster]
-    }
-
-    /// Lists the next cluster, whose entries are weighed against one of the value `anchor`.
-    #[inline(always)]
-    pub fn push(&mut self, values: &[Vector<i32>], anchor: i32, temperature: f32, simd: Simd) {
-        let scale = temperature * UNIT as f32;
-        let limit = anchor.saturating_sub(1 + (tuned!(shortlist_depth) * scale) as i32);
-        let (start, mut end) = (self.rows.len(), self.rows.len());
-        self.rows.resize(start + values.len(), Listed::default());
-        for (row, values) in values.iter().enumerate() {
-            let heavy_lanes = simd.above(values, limit);
-            self.rows[end] = Listed { row: row as u16, heavy_lanes };
-            end += usize::from(heavy_lanes != 0);
-        }
-        self.rows.truncate(end);
-        self.ends.push(end);
-        let per_unit = 1.0 / scale;
-        for listed in &self.rows[start..] {
-            let values = &values[usize::from(listed.row)].0;
-            self.weights.push(Vector(from_fn(
-                #[inline(always)]
-                |lane| {
-                    let lead = values[lane].wrapping_sub(anchor) as f32 * per_unit;
-                    let weight = exp2(lead.clamp(LIGHTEST, HEAVIEST));
-                    if values[lane] > limit { weight } else { 0.0 }
-                },
-            )));
-        }
-    }
-
-    /// The row and the lane of a cluster's heaviest entry.
-    #[inline(always)]
-    pub fn heaviest(&self, cluster: usize) -> (usize, usize) {
-        let own = self.of(cluster);
-        let weights = &self.weights[own.clone()];
-        // Weights are not negative, so their bits are in the same order.
-        let most = flat(weights).iter().fold(0, |most, weight| weight.to_bits().max(most));
-        let has_most =
-            |row: &Vector<f32>| row.0.iter().fold(false, |has, own| has | (own.to_bits() == most));
-        let row = weights.iter().position(has_most).expect("a shortlist has its anchor");
-        let lane = (0..LANES).position(|lane| weights[row].0[lane].to_bits() == most);
-        (self.rows[own.start + row].row.into(), lane.expect("the row has it"))
+        self.spans[cluster].clone()
     }
 
     /// The cells of a cluster, a bit for each, on which an entry of some weight has a knight.
@@ -131,22 +90,69 @@ impl Shortlists {
     }
 }
 
-/// Those of one band.
-pub(super) struct Weights<'w> {
+/// Those of one band. Its clusters count from 0.
+pub(super) struct Lists<'l> {
     first: usize,
-    ends: &'w [usize],
-    pub rows: &'w mut [Vector<f32>],
+    spans: &'l mut [Range<usize>],
+    rows: &'l mut [Listed],
+    pub weights: &'l mut [Vector<f32>],
 }
 
-impl Weights<'_> {
+impl Lists<'_> {
+    /// Lists a cluster anew. An entry that sat out may have been paid far too much, and beside it all
+    /// the good ones would look light. So they are weighed against the heaviest that took part.
+    #[inline(always)]
+    pub fn renew(&mut self, cluster: usize, values: &[Vector<i32>], temperature: f32, simd: Simd) {
+        let anchor =
+            self.heaviest(cluster).map_or_else(|| best(values), |(row, lane)| values[row].0[lane]);
+        let scale = temperature * UNIT as f32;
+        let limit = anchor.saturating_sub(1 + (tuned!(shortlist_depth) * scale) as i32);
+        let start = self.of(cluster).start;
+        let mut end = start;
+        for (row, values) in values.iter().enumerate() {
+            let heavy_lanes = simd.above(values, limit);
+            self.rows[end] = Listed { row: row as u16, heavy_lanes };
+            end += usize::from(heavy_lanes != 0);
+        }
+        self.spans[cluster].end = self.first + end;
+        let per_unit = 1.0 / scale;
+        for (listed, weights) in self.rows[start..end].iter().zip(&mut self.weights[start..end]) {
+            let values = &values[usize::from(listed.row)].0;
+            weights.0 = from_fn(
+                #[inline(always)]
+                |lane| {
+                    let lead = values[lane].wrapping_sub(anchor) as f32 * per_unit;
+                    let weight = exp2(lead.clamp(LIGHTEST, HEAVIEST));
+                    if values[lane] > limit { weight } else { 0.0 }
+                },
+            );
+        }
+    }
+
+    #[inline(always)]
+    fn of(&self, cluster: usize) -> Range<usize> {
+        self.spans[cluster].start - self.first..self.spans[cluster].end - self.first
+    }
+
+    /// The row and the lane of a cluster's heaviest entry, unless its list is empty.
+    #[inline(always)]
+    fn heaviest(&self, cluster: usize) -> Option<(usize, usize)> {
+        let (rows, weights) = (&self.rows[self.of(cluster)], &self.weights[self.of(cluster)]);
+        // Weights are not negative, so their bits are in the same order.
+        let most = flat(weights).iter().fold(0, |most, weight| weight.to_bits().max(most));
+        let has_most =
+            |row: &Vector<f32>| row.0.iter().fold(false, |has, own| has | (own.to_bits() == most));
+        let row = weights.iter().position(has_most)?;
+        let lane = (0..LANES).position(|lane| weights[row].0[lane].to_bits() == most)?;
+        Some((rows[row].row.into(), lane))
+    }
+
     /// Divides the temperature by `ratio`, from 1 to 1.5, which raises each weight to that power.
     /// Each cluster's weights then add up to 1.
     #[inline(always)]
     pub fn cool(&mut self, ratio: f32, simd: Simd, budget: &mut Budget<'_>) -> Result<(), GaveUp> {
-        let mut start = 0;
-        for end in self.ends.iter().map(|end| end - self.first) {
-            let weights = &mut self.rows[start..end];
-            start = end;
+        for Range { start, end } in self.spans.iter() {
+            let weights = &mut self.weights[start - self.first..end - self.first];
             budget.charge(ROW_WORK * weights.len() as u64 + CLUSTER_WORK)?;
             for weight in flat_mut(weights) {
                 let raised = weight.max(exp2(1.5 * LIGHTEST));

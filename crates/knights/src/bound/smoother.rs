@@ -47,8 +47,6 @@ pub(super) struct Smoother {
     best: Vec<i32>,
     /// The amounts after the descent before.
     earlier: Vec<i32>,
-    /// For each band, its part of the next descent's shortlists.
-    renewed: Vec<Shortlists>,
     /// For each band of each turn.
     descents: Vec<Descent>,
 }
@@ -62,7 +60,6 @@ impl Smoother {
         budget: &mut Budget<'_>,
     ) -> Result<(), GaveUp> {
         let bands = dual.turns[0].len();
-        self.renewed.resize_with(bands, || Shortlists::of_band(bands));
         self.descents
             .resize_with(dual.turns.iter().map(Vec::len).sum(), || Descent::of_band(bands));
         self.best.clone_from(&dual.amounts);
@@ -87,16 +84,11 @@ impl Smoother {
         let left = |budget: &Budget<'_>| {
             smoothing.work.saturating_sub(budget.spent() - began).min(budget.affordable())
         };
-        let (mut temperature, simd) = (hot, dual.simd);
-        self.shortlists.clear();
-        self.total = 0;
-        for Cluster { values, .. } in clusters {
-            let best = best(values);
-            self.total += i64::from(best);
-            self.shortlists.push(values, best, hot, simd);
-        }
+        let mut temperature = hot;
+        self.shortlists.reset(clusters);
+        self.total = self.evaluate(clusters, dual, Values::Unpaid, Some(hot), budget)?;
         // Passes count only if there is time to evaluate them. A first guess is the cost of one pass.
-        let mut reserve = None;
+        let mut evaluating: Option<u64> = None;
         let mut descent_began = began;
         loop {
             self.begin(dual, temperature, budget)?;
@@ -111,7 +103,8 @@ impl Smoother {
                 temperature /= cooling.unwrap_or(1.0);
                 self.pass(dual, cooling, temperature, budget)?;
                 let passing = budget.spent() - before;
-                if budget.spent() >= enough || left(budget) < passing + reserve.unwrap_or(passing) {
+                let reserve = evaluating.map_or(passing, |work| 2 * work);
+                if budget.spent() >= enough || left(budget) < passing + reserve {
                     break;
                 }
             }
@@ -122,27 +115,18 @@ impl Smoother {
             self.extrapolate(&mut dual.amounts, if is_calm { 0.0 } else { tuned!(momentum) });
 
             descent_began = budget.spent();
-            let total = self.evaluate(clusters, dual, temperature, budget)?;
-            let evaluating = budget.spent() - descent_began;
-            reserve = Some(2 * evaluating);
+            let is_last = left(budget) < 3 * evaluating.unwrap_or(preparing) + preparing;
+            let renewal = Some(temperature).filter(|_| !is_last);
+            let total = self.evaluate(clusters, dual, Values::Paid, renewal, budget)?;
+            evaluating = Some(budget.spent() - descent_began);
             if total < self.total {
                 self.total = total;
                 self.best.copy_from_slice(&dual.amounts);
             }
-            if total <= smoothing.enough || left(budget) < 2 * evaluating + preparing {
+            if is_last || total <= smoothing.enough {
                 return Ok(());
             }
-            self.renew();
         }
-    }
-
-    /// Joins the bands' parts in the place of the old shortlists. A third copy would not fit.
-    fn renew(&mut self) {
-        if let [whole] = &mut self.renewed[..] {
-            return std::mem::swap(&mut self.shortlists, whole);
-        }
-        self.shortlists.clear();
-        self.renewed.iter().for_each(|part| self.shortlists.append(part));
     }
 
     fn begin(
@@ -176,16 +160,16 @@ impl Smoother {
             let jobs = self.shortlists.split(bands).into_iter().zip(&mut descents).collect();
             // The first turn has every cluster.
             let cooling = cooling.take();
-            Result::from_iter(budget.spread(jobs, |(mut weights, descent), budget| {
+            Result::from_iter(budget.spread(jobs, |(mut lists, descent), budget| {
                 if let Some(ratio) = cooling {
                     simd.run(
                         #[inline(always)]
-                        || weights.cool(ratio, simd, budget),
+                        || lists.cool(ratio, simd, budget),
                     )?;
                 }
                 simd.run(
                     #[inline(always)]
-                    || descent.pass(weights.rows, temperature, simd, budget),
+                    || descent.pass(lists.weights, temperature, simd, budget),
                 )
             }))
         })
@@ -200,36 +184,44 @@ impl Smoother {
         }
     }
 
-    /// The sum of each cluster's best value. It also makes the shortlists of the next descent.
+    /// The sum of each cluster's best value. Given a temperature, it also renews the shortlists.
     fn evaluate(
         &mut self,
         clusters: &[Cluster],
         dual: &Dual,
-        temperature: f32,
+        values: Values,
+        renewal: Option<f32>,
         budget: &mut Budget<'_>,
     ) -> Result<i64, GaveUp> {
-        let lists = &mut self.renewed;
-        let totals =
-            budget.spread(dual.turns[0].iter().zip(lists).collect(), |(band, list), budget| {
-                dual.simd.run(
-                    #[inline(always)]
-                    || {
-                        let (mut total, mut scratch) = (0, Scratch::default());
-                        list.clear();
-                        for index in band.clusters.clone() {
-                            dual.evaluate(index, &clusters[index], &mut scratch, budget)?;
-                            let values = &scratch.values;
-                            total += i64::from(best(values));
-                            // An entry that sat out may have been paid far too much, and beside it all the
-                            // good ones would look light. So they are weighed against the heaviest that
-                            // took part.
-                            let (row, lane) = self.shortlists.heaviest(index);
-                            list.push(values, values[row].0[lane], temperature, dual.simd);
+        let jobs = dual.turns[0].iter().zip(self.shortlists.split(&dual.turns[0])).collect();
+        let totals = budget.spread(jobs, |(band, mut lists), budget| {
+            dual.simd.run(
+                #[inline(always)]
+                || {
+                    let (mut total, mut scratch) = (0, Scratch::default());
+                    for (own, index) in band.clusters.clone().enumerate() {
+                        let values = match values {
+                            Values::Unpaid => &clusters[index].values,
+                            Values::Paid => {
+                                dual.evaluate(index, &clusters[index], &mut scratch, budget)?
+                            }
+                        };
+                        total += i64::from(best(values));
+                        if let Some(temperature) = renewal {
+                            lists.renew(own, values, temperature, dual.simd);
                         }
-                        Ok(total)
-                    },
-                )
-            });
+                    }
+                    Ok(total)
+                },
+            )
+        });
         totals.into_iter().sum()
     }
+}
+
+/// The clusters' own, or those with the dual's messages.
+#[derive(Clone, Copy)]
+enum Values {
+    Unpaid,
+    Paid,
 }
