@@ -19,6 +19,10 @@ for time in 0.1 1 10; do
     judge "bivalent-$time" --time-limit $time -- "$bivalent" knights solve --time $time
 done
 # CP-SAT gets all cores and any memory, and starting Python and building the model are outside its time.
-judge cpsat-10 --time-limit 30 --memory-limit 16000 -- python3 "$root/benches/cpsat.py" 10 "${WORKERS:-8}"
+# On two cores, two workers place more knights, and eight find lower bounds.
+for workers in 2 8; do
+    judge "cpsat-$workers-workers" --time-limit 30 --memory-limit 16000 -- python3 "$root/benches/cpsat.py" 10 $workers
+    awk -v workers=$workers '$1 == $2 { proved++ } END { print "CP-SAT on " workers " workers proved " proved + 0 " optimal." }' \
+        "$out/kept-cpsat-$workers-workers"/*.err
+done
 "$bivalent" report "${runs[@]}" --records-only --by density
-awk '$1 == $2 { proved++ } END { print "CP-SAT proved " proved + 0 " optimal in 10 s." }' "$out"/kept-cpsat-10/*.err

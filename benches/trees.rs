@@ -97,7 +97,7 @@ fn by_family(input: &Path, output: &Path, log: &Path) {
                 input,
             );
             time(trees("solve").arg(input), output);
-            median_time(3, trees("check").args([input, output, output]), log)
+            median_time(3, trees("check").args([input, output, output]).stderr(Stdio::null()), log)
         });
         let ratio = large / small;
         println!(
