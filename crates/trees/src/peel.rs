@@ -4,9 +4,9 @@
 //! The cells are bits, in rows of `stride` words. Every row ends in a clear bit, and a
 //! [`margin`] of clear words lies before the first row and after the last, so no edge is special.
 //!
-//! Passes remove the many short dead ends, a vector of cells at a time. [Walks](crate::walk) then follow the few
-//! long ones. The passes are bounded in number, and each step of a walk removes a cell, so the time
-//! is linear in the cells on any grid.
+//! Passes remove the many short dead ends, a vector of cells at a time. [Walks](crate::walk) then
+//! follow the few long ones. The passes are bounded in number, and each step of a walk removes a
+//! cell, so the time is linear in the cells on any grid.
 
 use crate::backend::WORD;
 use crate::walk::walk_from_all;
@@ -62,10 +62,8 @@ fn find_lonely(words: &[u64], stride: usize, start: usize, lonely: &mut [u64]) -
     let (above, below) = (from(start - stride), from(start + stride));
     let mut count = 0;
     for at in 0..length {
-        // Bit i of each of the four says whether cell i has that neighbour. The lowest bit is the
-        // leftmost cell, so left neighbours shift up, and the last of the word before comes in.
-        let left = here[at] << 1 | before[at] >> (WORD - 1);
-        let right = here[at] >> 1 | after[at] << (WORD - 1);
+        // Bit i of each of the four says whether cell i has that neighbour.
+        let (left, right) = beside(before[at], here[at], after[at]);
         let (up, down) = (above[at], below[at]);
         // Of the six pairs, four have one neighbour from each axis.
         let has_two = (left | right) & (up | down) | left & right | up & down;
@@ -73,4 +71,11 @@ fn find_lonely(words: &[u64], stride: usize, start: usize, lonely: &mut [u64]) -
         count += usize::from(lonely[at] != 0);
     }
     count
+}
+
+/// The cells of the word `here` that have a left neighbour, and a right one. The lowest bit is the
+/// leftmost cell, so left neighbours shift up, and the last of the word before comes in.
+#[inline(always)]
+pub fn beside(before: u64, here: u64, after: u64) -> (u64, u64) {
+    (here << 1 | before >> (WORD - 1), here >> 1 | after << (WORD - 1))
 }

@@ -8,7 +8,7 @@
 //! Such a shaft keeps all but its last cell until the end, since no other walk can reach them.
 
 use crate::backend::WORD;
-use crate::peel::margin;
+use crate::peel::{beside, margin};
 
 /// The rows of a band.
 const BAND: usize = 32;
@@ -42,8 +42,7 @@ fn shafts(words: &[u64], stride: usize) -> Vec<u64> {
         for row in band * BAND..(band + 1) * BAND {
             let threes = words[margin(stride) + row * stride - 1..][..stride + 2].windows(3);
             for (shafts, three) in shafts.iter_mut().zip(threes) {
-                let left = three[1] << 1 | three[0] >> (WORD - 1);
-                let right = three[1] >> 1 | three[2] << (WORD - 1);
+                let (left, right) = beside(three[0], three[1], three[2]);
                 *shafts &= three[1] & !left & !right;
             }
             if shafts.iter().all(|&cells| cells == 0) {

@@ -151,8 +151,9 @@ impl Lists<'_> {
     /// Each cluster's weights then add up to 1.
     #[inline(always)]
     pub fn cool(&mut self, ratio: f32, simd: Simd, budget: &mut Budget<'_>) -> Result<(), GaveUp> {
-        for Range { start, end } in self.spans.iter() {
-            let weights = &mut self.weights[start - self.first..end - self.first];
+        for cluster in 0..self.spans.len() {
+            let own = self.of(cluster);
+            let weights = &mut self.weights[own];
             budget.charge(ROW_WORK * weights.len() as u64 + CLUSTER_WORK)?;
             for weight in flat_mut(weights) {
                 let raised = weight.max(exp2(1.5 * LIGHTEST));

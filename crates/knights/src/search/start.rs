@@ -20,19 +20,19 @@ pub(super) fn first_placement(
     tell: &mut dyn FnMut(f64, &Draft),
 ) -> Draft {
     let Workshop { field, tuning, .. } = *workshop;
-    let broken = |draft: &Draft| draft.broken(field, field.whole()).count();
-    let mut best = given.take_if(|given| broken(given) == 0).unwrap_or_else(|| Draft::empty(field));
+    let is_valid = |draft: &mut Draft| draft.broken(field, field.whole()).next().is_none();
+    let mut best = given.take_if(is_valid).unwrap_or_else(|| Draft::empty(field));
     tell(budget.overall_fraction(), &best);
     for mut start in [Some(frames(field, tuning)), given].into_iter().flatten() {
-        let broken = broken(&start);
+        let mut wormed = Mending::new(field, start.clone(), field.whole());
+        let broken = wormed.broken().len();
         if best.knights > 0 && start.knights - broken <= best.knights {
             continue;
         }
         // Refining may spread a few faults to long chains, and lose more than mending them as they are.
         if tuning.repair_loss * (broken as f64) < start.knights as f64 {
-            let mut start = Mending::new(field, start.clone(), field.whole());
-            budget.share(tuning.first_worm_share, |budget| start.send_worms(tuning, budget));
-            best = start.lifted(best.knights, budget).unwrap_or(best);
+            budget.share(tuning.first_worm_share, |budget| wormed.send_worms(tuning, budget));
+            best = wormed.lifted(best.knights, budget).unwrap_or(best);
         }
         let work = tuning.start_work * field.needs.len() as f64;
         let pulse = |fraction| tell(fraction, &best);
